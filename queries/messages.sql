@@ -104,16 +104,5 @@ ORDER BY position DESC OFFSET sqlc.arg(nth)::int - 1 LIMIT 1;
 -- name: RelayIDInsert :exec
 INSERT INTO relay_ids (relay_id, message_id) VALUES (@relay_id, @message_id) ON CONFLICT DO NOTHING;
 
--- name: RawMessageInsert :exec
-WITH stored AS (
-    INSERT INTO raw_messages (message_id, content) VALUES (@message_id, @content) ON CONFLICT DO NOTHING
-    RETURNING octet_length(content) AS bytes
-)
-INSERT INTO storage_tallies (inbox_id, bytes) SELECT @inbox_id, bytes FROM stored
-ON CONFLICT (inbox_id) DO UPDATE SET bytes = storage_tallies.bytes + excluded.bytes;
-
--- name: RawMessageGet :one
-SELECT content FROM raw_messages WHERE message_id = @message_id;
-
 -- name: MessageEverFrom :one
 SELECT EXISTS (SELECT FROM messages WHERE inbox_id = @inbox_id AND correspondent = @correspondent AND direction = 'inbound');

@@ -645,37 +645,6 @@ func (q *Queries) MessageWhole(ctx context.Context, argID id.Message) (MessageWh
 	return i, err
 }
 
-const rawMessageGet = `-- name: RawMessageGet :one
-SELECT content FROM raw_messages WHERE message_id = $1
-`
-
-func (q *Queries) RawMessageGet(ctx context.Context, messageID id.Message) ([]byte, error) {
-	row := q.db.QueryRow(ctx, rawMessageGet, messageID)
-	var content []byte
-	err := row.Scan(&content)
-	return content, err
-}
-
-const rawMessageInsert = `-- name: RawMessageInsert :exec
-WITH stored AS (
-    INSERT INTO raw_messages (message_id, content) VALUES ($2, $3) ON CONFLICT DO NOTHING
-    RETURNING octet_length(content) AS bytes
-)
-INSERT INTO storage_tallies (inbox_id, bytes) SELECT $1, bytes FROM stored
-ON CONFLICT (inbox_id) DO UPDATE SET bytes = storage_tallies.bytes + excluded.bytes
-`
-
-type RawMessageInsertParams struct {
-	InboxID   id.Inbox
-	MessageID id.Message
-	Content   []byte
-}
-
-func (q *Queries) RawMessageInsert(ctx context.Context, arg RawMessageInsertParams) error {
-	_, err := q.db.Exec(ctx, rawMessageInsert, arg.InboxID, arg.MessageID, arg.Content)
-	return err
-}
-
 const relayIDInsert = `-- name: RelayIDInsert :exec
 INSERT INTO relay_ids (relay_id, message_id) VALUES ($1, $2) ON CONFLICT DO NOTHING
 `

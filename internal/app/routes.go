@@ -13,7 +13,6 @@ import (
 
 	"github.com/facteur-mail/facteur/internal/platform/certs"
 	"github.com/facteur-mail/facteur/internal/service/suppression"
-	"github.com/facteur-mail/facteur/internal/transport/guide"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
 	"github.com/facteur-mail/facteur/internal/transport/mcp"
 	"github.com/facteur-mail/facteur/internal/transport/pages"
@@ -60,7 +59,7 @@ func (s *Server) routes(parts *services) http.Handler {
 	files := &pages.Files{Attachments: parts.attachments, Edge: edge}
 	router.Get("/f/{token}", files.Get)
 	router.Post("/f/{token}", files.Post)
-	router.Get("/guide", guide.Page(s.Config))
+	s.routeDocs(router)
 	s.routeTransfers(router, edge)
 	s.routeDevices(router, edge, parts)
 	s.routeSignIn(router, edge, parts)
