@@ -15,7 +15,7 @@ test: postgres ## Run the tests
 	go test ./...
 
 interop: postgres ## Check against other people's programs, installing them first
-	@set -e; for peers in interop browser connect dav imap stripe; do .ci/need-$$peers; done
+	@set -e; for need in $(filter-out .ci/need-bench,$(wildcard .ci/need-*)); do $$need; done
 	go test -tags interop -count=1 -timeout 20m ./internal/interop/...
 
 corpus: ## Check the readers against the public samples in $FACTEUR_CORPUS
