@@ -42,6 +42,7 @@ type Config struct {
 	ACMEURL         string // empty: off
 	SMTPAddr        string // empty: off
 	IMAPAddr        string // empty: off
+	MetricsAddr     string // empty: off
 	DAV             bool
 	RelayURL        *url.URL
 	SPFInclude      string

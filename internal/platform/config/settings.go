@@ -89,6 +89,10 @@ var Settings = []Setting{
 		read: func(c *Config, v string) (err error) { c.IMAPAddr, err = readListener(v); return err },
 	},
 	{
+		Name: "METRICS_ADDR", Default: "off", Help: "Where Prometheus metrics are served, or off. It asks for no key, so keep it private, as with 127.0.0.1:9464.",
+		read: func(c *Config, v string) (err error) { c.MetricsAddr, err = readListener(v); return err },
+	},
+	{
 		Name: "DAV", Default: "on", Help: "on or off: CalDAV and CardDAV, under /dav/.",
 		read: func(c *Config, v string) (err error) { c.DAV, err = readSwitch(v); return err },
 	},
