@@ -78,7 +78,7 @@ func (c Client) Try(tool string, args any) Answer {
 	}
 	answer, err := call(tool, body)
 	if err == nil {
-		err = checkAnswer(tool, answer)
+		err = errors.Join(checkAnswer(tool, answer), noteRefusal(tool, answer.Code))
 	}
 	if err != nil {
 		t.Errorf("%s: %v\n%.2000s", tool, err, answer.Body)
