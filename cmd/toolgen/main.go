@@ -1,5 +1,5 @@
-// Command toolgen checks openapi.yaml and writes what follows from it: the package gen/tools and the pages in
-// docs/tools. Run it from the project's root.
+// Command toolgen checks openapi.yaml and writes what follows from it: the package gen/tools, the pages in
+// docs/tools and gen/pages, and the methods of both SDKs. Run it from the project's root.
 package main
 
 import (
@@ -15,6 +15,7 @@ import (
 const (
 	packageDir = "gen/tools"
 	pagesDir   = "docs/tools"
+	htmlDir    = "gen/pages"
 )
 
 func main() {
@@ -43,7 +44,7 @@ func generate(root string) error {
 			return err
 		}
 	}
-	return errors.Join(prune(root, packageDir, files), prune(root, pagesDir, files))
+	return errors.Join(prune(root, packageDir, files), prune(root, pagesDir, files), prune(root, htmlDir, files))
 }
 
 //nolint:gosec // source files, which everyone may read

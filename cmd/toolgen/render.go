@@ -25,6 +25,7 @@ func render(s *spec) (map[string][]byte, error) {
 		"goName":   goName,
 		"goNames":  goNames,
 		"goString": goString,
+		"tsName":   tsName,
 		"cell":     cell,
 		"oneLine":  oneLine,
 		"codeList": codeList,
@@ -45,6 +46,9 @@ func render(s *spec) (map[string][]byte, error) {
 		{packageDir + "/tools.gen.go", "tools.go.tmpl", s},
 		{packageDir + "/codes.gen.go", "codes.go.tmpl", s},
 		{packageDir + "/llms.txt", "llms.txt.tmpl", s},
+		{"gen/client/tools.gen.go", "client.go.tmpl", s},
+		{"gen/ts/src/tools.gen.ts", "client.ts.tmpl", s},
+		{htmlDir + "/pages.gen.go", "pages.go.tmpl", s},
 		{pagesDir + "/README.md", "index.md.tmpl", s},
 		{pagesDir + "/refusals.md", "refusals.md.tmpl", s},
 	}
@@ -64,7 +68,7 @@ func render(s *spec) (map[string][]byte, error) {
 			return nil, fmt.Errorf("write %s: %w", j.file, err)
 		}
 	}
-	return files, nil
+	return files, addHTML(files)
 }
 
 // goName turns not_found into NotFound.
@@ -75,6 +79,9 @@ func goName(snake string) string {
 	}
 	return name.String()
 }
+
+// tsName turns send_email into sendEmail.
+func tsName(snake string) string { return snake[:1] + goName(snake)[1:] }
 
 func goNames(snakes []string) string { return joinEach(snakes, ", ", goName) }
 

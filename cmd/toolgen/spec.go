@@ -96,6 +96,9 @@ func (s *spec) readRefusals() error {
 // Codes returns every refusal code, sorted.
 func (s *spec) Codes() []string { return slices.Sorted(maps.Keys(s.Refusals)) }
 
+// SchemaNames returns the names of the shared schemas, in the spec's order.
+func (s *spec) SchemaNames() []string { return s.tree.at("components", "schemas").keys() }
+
 // Lookup returns the entries of those codes that exist.
 func (s *spec) Lookup(codes []string) []*refusal {
 	var found []*refusal

@@ -67,6 +67,12 @@ type body struct {
 	Example any
 }
 
+// TypeName returns the name of the body's schema, which is that of its type in both SDKs.
+func (b body) TypeName() string { return strings.TrimPrefix(b.Ref, schemaPrefix) }
+
+// Requires reports whether any field is required.
+func (b body) Requires() bool { return len(b.Schema.list("required")) > 0 }
+
 func (s *spec) readTool(path string) (*tool, error) {
 	item := s.Paths.Value(path)
 	if item == nil || item.Post == nil || len(item.Operations()) != 1 {
