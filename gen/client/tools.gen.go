@@ -74,7 +74,7 @@ const (
 	CodeProvisioningFailed      Code = "provisioning_failed"        // The mail store did not carry out the change. Nothing changed.
 	CodePublicMailDomain        Code = "public_mail_domain"         // The domain belongs to a public mail provider.
 	CodeQueueFull               Code = "queue_full"                 // The inbox holds as many drafts and queued messages as it may.
-	CodeRateLimited             Code = "rate_limited"               // Too many calls in a minute: 60 without a key and 600 with one, per network address.
+	CodeRateLimited             Code = "rate_limited"               // Too many calls in a minute: 60 without a key and 600 with one, per network address. Or too many at once.
 	CodeRecipientNotAllowed     Code = "recipient_not_allowed"      // The inbox's sender rules do not let it write to this address.
 	CodeRecipientSuppressed     Code = "recipient_suppressed"       // The recipient unsubscribed, complained, no longer exists or was blocked.
 	CodeReservedUsername        Code = "reserved_username"          // The name is held back on the shared domain.
@@ -92,6 +92,7 @@ const (
 	CodeTooManyAttempts         Code = "too_many_attempts"          // Ten tries failed, so the code is void.
 	CodeTrialLimit              Code = "trial_limit"                // A new space on the shared domain has reached its number of distinct recipients.
 	CodeUnauthorized            Code = "unauthorized"               // The key is missing, unknown, revoked or expired.
+	CodeUnavailable             Code = "unavailable"                // The server is overloaded, or its database does not answer.
 	CodeUnknownOperation        Code = "unknown_operation"          // There is no tool of that name.
 	CodeUnresolvedPlaceholder   Code = "unresolved_placeholder"     // The message holds a `{{…}}` other than `{{unsubscribe_url}}`.
 	CodeUploadBusy              Code = "upload_busy"                // An upload is running for the same link or from the same address, or 16 are on this node.
@@ -100,7 +101,6 @@ const (
 	CodeWebhookTooSoon          Code = "webhook_too_soon"           // The webhook was set less than 10 seconds ago.
 	CodeWorkspaceBusy           Code = "workspace_busy"             // Too many waits: 2 a view, 64 a node.
 	CodeWorkspaceCapacity       Code = "workspace_capacity"         // Too many views are open.
-	CodeWorkspaceChanging       Code = "workspace_changing"         // The space kept changing while it was being read.
 	CodeWorkspaceExpired        Code = "workspace_expired"          // The view has timed out, was closed, or is another connection's.
 )
 
@@ -317,7 +317,7 @@ func (c *Client) WorkspacePage(ctx context.Context, args WorkspacePageArgs) (*Wo
 
 // WorkspaceSnapshot calls workspace_snapshot. Returns the first page of every section that the caller may see, in one call. With the current `known_revision`, it returns no view.
 //
-// Its own refusals: [CodeAccessChanged], [CodeWorkspaceChanging].
+// Its own refusals: [CodeAccessChanged].
 func (c *Client) WorkspaceSnapshot(ctx context.Context, args WorkspaceSnapshotArgs) (*WorkspaceSnapshot, error) {
 	return call[WorkspaceSnapshot](ctx, c, "workspace_snapshot", args)
 }

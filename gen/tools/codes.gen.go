@@ -72,7 +72,7 @@ const (
 	ProvisioningFailed      Code = "provisioning_failed"        // The mail store did not carry out the change. Nothing changed.
 	PublicMailDomain        Code = "public_mail_domain"         // The domain belongs to a public mail provider.
 	QueueFull               Code = "queue_full"                 // The inbox holds as many drafts and queued messages as it may.
-	RateLimited             Code = "rate_limited"               // Too many calls in a minute: 60 without a key and 600 with one, per network address.
+	RateLimited             Code = "rate_limited"               // Too many calls in a minute: 60 without a key and 600 with one, per network address. Or too many at once.
 	RecipientNotAllowed     Code = "recipient_not_allowed"      // The inbox's sender rules do not let it write to this address.
 	RecipientSuppressed     Code = "recipient_suppressed"       // The recipient unsubscribed, complained, no longer exists or was blocked.
 	ReservedUsername        Code = "reserved_username"          // The name is held back on the shared domain.
@@ -90,6 +90,7 @@ const (
 	TooManyAttempts         Code = "too_many_attempts"          // Ten tries failed, so the code is void.
 	TrialLimit              Code = "trial_limit"                // A new space on the shared domain has reached its number of distinct recipients.
 	Unauthorized            Code = "unauthorized"               // The key is missing, unknown, revoked or expired.
+	Unavailable             Code = "unavailable"                // The server is overloaded, or its database does not answer.
 	UnknownOperation        Code = "unknown_operation"          // There is no tool of that name.
 	UnresolvedPlaceholder   Code = "unresolved_placeholder"     // The message holds a `{{…}}` other than `{{unsubscribe_url}}`.
 	UploadBusy              Code = "upload_busy"                // An upload is running for the same link or from the same address, or 16 are on this node.
@@ -98,7 +99,6 @@ const (
 	WebhookTooSoon          Code = "webhook_too_soon"           // The webhook was set less than 10 seconds ago.
 	WorkspaceBusy           Code = "workspace_busy"             // Too many waits: 2 a view, 64 a node.
 	WorkspaceCapacity       Code = "workspace_capacity"         // Too many views are open.
-	WorkspaceChanging       Code = "workspace_changing"         // The space kept changing while it was being read.
 	WorkspaceExpired        Code = "workspace_expired"          // The view has timed out, was closed, or is another connection's.
 )
 
@@ -187,6 +187,7 @@ var Codes = []Code{
 	TooManyAttempts,
 	TrialLimit,
 	Unauthorized,
+	Unavailable,
 	UnknownOperation,
 	UnresolvedPlaceholder,
 	UploadBusy,
@@ -195,7 +196,6 @@ var Codes = []Code{
 	WebhookTooSoon,
 	WorkspaceBusy,
 	WorkspaceCapacity,
-	WorkspaceChanging,
 	WorkspaceExpired,
 }
 
@@ -368,6 +368,8 @@ func (c Code) Status() int {
 		return 429
 	case Unauthorized:
 		return 401
+	case Unavailable:
+		return 503
 	case UnknownOperation:
 		return 404
 	case UnresolvedPlaceholder:
@@ -384,8 +386,6 @@ func (c Code) Status() int {
 		return 429
 	case WorkspaceCapacity:
 		return 429
-	case WorkspaceChanging:
-		return 409
 	case WorkspaceExpired:
 		return 404
 	}

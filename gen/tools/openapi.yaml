@@ -30,7 +30,7 @@ tags:
   - { name: campaigns, description: Sequences of mail to an audience }
   - { name: billing, description: "Plans, on a server that sells them" }
 
-x-common-refusals: [unauthorized, origin_refused, forbidden, invalid_argument, payload_too_large, rate_limited, internal]
+x-common-refusals: [unauthorized, origin_refused, forbidden, invalid_argument, payload_too_large, rate_limited, internal, unavailable]
 
 x-refusal-codes:
   unauthorized:
@@ -63,12 +63,16 @@ x-refusal-codes:
     remedy: Send less.
   rate_limited:
     status: 429
-    description: "Too many calls in a minute: 60 without a key and 600 with one, per network address."
+    description: "Too many calls in a minute: 60 without a key and 600 with one, per network address. Or too many at once."
     remedy: Wait for the seconds in `Retry-After`.
   internal:
     status: 500
     description: The server failed.
     remedy: Retry soon, with the same `idempotency_key`.
+  unavailable:
+    status: 503
+    description: The server is overloaded, or its database does not answer.
+    remedy: Wait for the seconds in `Retry-After`, then retry with the same `idempotency_key`.
   signups_closed:
     status: 403
     description: This server takes no sign-ups.
@@ -341,10 +345,6 @@ x-refusal-codes:
     status: 409
     description: The caller's rights changed during the call.
     remedy: Open the workspace again.
-  workspace_changing:
-    status: 409
-    description: The space kept changing while it was being read.
-    remedy: Retry in a moment.
   workspace_expired:
     status: 404
     description: The view has timed out, was closed, or is another connection's.
@@ -471,6 +471,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/verify:
     post:
@@ -511,6 +512,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/attach_human:
     post:
@@ -553,6 +555,7 @@ paths:
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
         "502": { $ref: "#/components/responses/Refused502" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/inbox_status:
     post:
@@ -600,6 +603,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/list_inboxes:
     post:
@@ -634,6 +638,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/create_inbox:
     post:
@@ -675,6 +680,7 @@ paths:
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
         "502": { $ref: "#/components/responses/Refused502" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/update_inbox:
     post:
@@ -714,6 +720,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/delete_inbox:
     post:
@@ -752,6 +759,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/pause_inbox:
     post:
@@ -788,6 +796,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/resume_inbox:
     post:
@@ -824,6 +833,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/request_inbox_review:
     post:
@@ -864,6 +874,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/send_email:
     post:
@@ -961,6 +972,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/reply_to_thread:
     post:
@@ -1004,6 +1016,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/list_threads:
     post:
@@ -1042,6 +1055,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/get_thread:
     post:
@@ -1084,6 +1098,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/get_message:
     post:
@@ -1132,6 +1147,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/classify_thread:
     post:
@@ -1167,6 +1183,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/close_thread:
     post:
@@ -1203,6 +1220,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/cancel_message:
     post:
@@ -1239,6 +1257,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/list_drafts:
     post:
@@ -1278,6 +1297,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/update_draft:
     post:
@@ -1316,6 +1336,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/approve_message:
     post:
@@ -1358,6 +1379,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/add_suppression:
     post:
@@ -1394,6 +1416,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/remove_suppression:
     post:
@@ -1430,6 +1453,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/list_suppressions:
     post:
@@ -1468,6 +1492,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/activity_report:
     post:
@@ -1519,6 +1544,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/list_events:
     post:
@@ -1555,6 +1581,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/open_workspace:
     post:
@@ -1597,6 +1624,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/navigate_workspace:
     post:
@@ -1632,6 +1660,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/workspace_events:
     post:
@@ -1668,6 +1697,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/workspace_page:
     post:
@@ -1703,6 +1733,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/workspace_snapshot:
     post:
@@ -1715,7 +1746,7 @@ paths:
       x-permissions: [send, read, approve, manage_inboxes]
       x-space: any
       x-effect: read
-      x-refusals: [access_changed, workspace_changing]
+      x-refusals: [access_changed]
       x-toolsets: []
       x-callers: [model, app]
       x-view: false
@@ -1745,6 +1776,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/get_settings:
     post:
@@ -1800,6 +1832,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/update_settings:
     post:
@@ -1837,6 +1870,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/list_keys:
     post:
@@ -1885,6 +1919,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/create_key:
     post:
@@ -1924,6 +1959,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/rotate_key:
     post:
@@ -1960,6 +1996,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/revoke_key:
     post:
@@ -1996,6 +2033,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/export_space:
     post:
@@ -2031,6 +2069,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/close_space:
     post:
@@ -2172,6 +2211,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/verify_domain:
     post:
@@ -2245,6 +2285,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/domain_quality:
     post:
@@ -2296,6 +2337,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/remove_domain:
     post:
@@ -2333,6 +2375,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/wait_for_message:
     post:
@@ -2369,6 +2412,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/search_messages:
     post:
@@ -2418,6 +2462,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/claim_thread:
     post:
@@ -2455,6 +2500,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/forward_message:
     post:
@@ -2498,6 +2544,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/get_attachment:
     post:
@@ -2547,6 +2594,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/attach_files:
     post:
@@ -2590,6 +2638,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/create_upload:
     post:
@@ -2630,6 +2679,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/remove_attachment:
     post:
@@ -2666,6 +2716,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/set_sender_rules:
     post:
@@ -2703,6 +2754,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/list_quarantine:
     post:
@@ -2748,6 +2800,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/resolve_quarantine:
     post:
@@ -2783,6 +2836,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/event_feed:
     post:
@@ -2829,6 +2883,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/set_webhook:
     post:
@@ -2869,6 +2924,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/remove_webhook:
     post:
@@ -2903,6 +2959,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/list_webhook_deliveries:
     post:
@@ -2947,6 +3004,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/retry_webhook_delivery:
     post:
@@ -2982,6 +3040,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/list_calendar_events:
     post:
@@ -3037,6 +3096,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/save_calendar_event:
     post:
@@ -3084,6 +3144,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/cancel_calendar_event:
     post:
@@ -3125,6 +3186,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/respond_to_invitation:
     post:
@@ -3165,6 +3227,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/find_free_time:
     post:
@@ -3203,6 +3266,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/create_app_password:
     post:
@@ -3386,6 +3450,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/get_contact:
     post:
@@ -3422,6 +3487,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/save_contact:
     post:
@@ -3458,6 +3524,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/set_contact_audiences:
     post:
@@ -3494,6 +3561,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/delete_contact:
     post:
@@ -3530,6 +3598,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/list_audiences:
     post:
@@ -3573,6 +3642,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/get_audience:
     post:
@@ -3611,6 +3681,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/save_audience:
     post:
@@ -3647,6 +3718,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/import_contacts:
     post:
@@ -3686,6 +3758,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/import_contacts_file:
     post:
@@ -3723,6 +3796,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/remove_audience_contact:
     post:
@@ -3759,6 +3833,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/delete_audience:
     post:
@@ -3795,6 +3870,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/list_campaign_templates:
     post:
@@ -3839,6 +3915,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/save_campaign_template:
     post:
@@ -3877,6 +3954,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/delete_campaign_template:
     post:
@@ -3912,6 +3990,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/list_campaigns:
     post:
@@ -3964,6 +4043,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/get_campaign:
     post:
@@ -4011,6 +4091,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/save_campaign:
     post:
@@ -4054,6 +4135,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/preview_campaign:
     post:
@@ -4101,6 +4183,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/campaign_action:
     post:
@@ -4141,6 +4224,7 @@ paths:
         "422": { $ref: "#/components/responses/Refused422" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/campaign_metrics:
     post:
@@ -4177,6 +4261,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/campaign_history:
     post:
@@ -4213,6 +4298,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/delete_thread:
     post:
@@ -4250,6 +4336,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/billing_status:
     post:
@@ -4300,6 +4387,7 @@ paths:
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
 
   /v1/subscribe:
     post:
@@ -4500,23 +4588,6 @@ components:
                     enum: [not_found, unknown_operation, workspace_expired]
                   message: { type: string }
                   hint: { type: string }
-    Refused408:
-      description: The transfer took too long.
-      content:
-        application/json:
-          schema:
-            type: object
-            required: [error]
-            properties:
-              error:
-                type: object
-                required: [code, message]
-                properties:
-                  code:
-                    type: string
-                    enum: [upload_timeout]
-                  message: { type: string }
-                  hint: { type: string }
     Refused409:
       description: The current state forbids it.
       content:
@@ -4537,8 +4608,8 @@ components:
                       inbox_limit, no_sending_domain, suppression_protected, key_limit, key_name_taken, own_access,
                       no_human, space_managed, domain_exists, domain_taken, domain_limit, domain_in_use,
                       domain_not_verified, domain_suspended, claim_lost, attachments_not_allowed, attachment_limit,
-                      app_password_limit, inbox_not_managed, event_changed, access_changed, workspace_changing,
-                      outreach_limit, campaign_not_editable, campaign_changed, campaign_transition, no_subscription]
+                      app_password_limit, inbox_not_managed, event_changed, access_changed, outreach_limit,
+                      campaign_not_editable, campaign_changed, campaign_transition, no_subscription]
                   message: { type: string }
                   hint: { type: string }
     Refused413:
@@ -4634,7 +4705,9 @@ components:
                   message: { type: string }
                   hint: { type: string }
     Refused503:
-      description: The feature is not available now.
+      description: The server or the feature is not available now.
+      headers:
+        Retry-After: { description: Seconds to wait., schema: { type: integer } }
       content:
         application/json:
           schema:
@@ -4647,7 +4720,7 @@ components:
                 properties:
                   code:
                     type: string
-                    enum: [billing_unavailable, dns_unavailable, upload_busy, app_passwords_unavailable]
+                    enum: [unavailable, billing_unavailable, dns_unavailable, upload_busy, app_passwords_unavailable]
                   message: { type: string }
                   hint: { type: string }
 

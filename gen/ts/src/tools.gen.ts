@@ -386,6 +386,7 @@ export type RefusalCode =
   | "too_many_attempts"
   | "trial_limit"
   | "unauthorized"
+  | "unavailable"
   | "unknown_operation"
   | "unresolved_placeholder"
   | "upload_busy"
@@ -394,7 +395,6 @@ export type RefusalCode =
   | "webhook_too_soon"
   | "workspace_busy"
   | "workspace_capacity"
-  | "workspace_changing"
   | "workspace_expired";
 
 export interface CallOptions {
@@ -682,7 +682,7 @@ export abstract class Tools {
   /**
    * Returns the first page of every section that the caller may see, in one call. With the current `known_revision`, it returns no view.
    *
-   * Its own refusals: `access_changed`, `workspace_changing`.
+   * Its own refusals: `access_changed`.
    */
   workspaceSnapshot(args: WorkspaceSnapshotArgs = {}, options?: CallOptions): Promise<WorkspaceSnapshot> {
     return this.call("workspace_snapshot", args, options);

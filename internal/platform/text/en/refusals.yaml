@@ -37,6 +37,9 @@ refusal:
   rate_limited:
     message: Too many calls.
     hint: Wait {{.seconds}} seconds, as Retry-After says, and slow down.
+  unavailable:
+    message: The server cannot take this call now.
+    hint: Wait {{.seconds}} seconds, as Retry-After says, then retry with the same idempotency_key.
   internal:
     message: The server failed.
     hint: Retry in a moment, with the same idempotency_key.

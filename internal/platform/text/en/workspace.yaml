@@ -2,9 +2,6 @@ refusal:
   access_changed:
     message: Your rights changed during the call.
     hint: Open the workspace again.
-  workspace_changing:
-    message: The space kept changing while it was being read.
-    hint: Retry in a moment.
   workspace_expired:
     message: This view has timed out, was closed, or is not yours.
     hint: Call open_workspace, and use the new instance_id.

@@ -37,6 +37,9 @@ refusal:
   rate_limited:
     message: Trop d’appels.
     hint: Attendez {{.seconds}} secondes, comme l’indique Retry-After, puis ralentissez.
+  unavailable:
+    message: Le serveur ne peut pas prendre cet appel pour le moment.
+    hint: Attendez {{.seconds}} secondes, comme l’indique Retry-After, puis réessayez avec la même idempotency_key.
   internal:
     message: Le serveur a échoué.
     hint: Réessayez dans un instant, avec la même idempotency_key.
