@@ -8,7 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"github.com/facteur-mail/facteur/cmd/internal/rig"
 )
+
+const patience = rig.Patience
 
 // bench is what the rows share. A row that writes starts a server of its own, so that none inherits another's backlog.
 type bench struct {
@@ -16,7 +20,7 @@ type bench struct {
 	dir    string // temporary: holds every server's data
 	peers  string // where .ci/need-bench puts Postfix and Mailpit
 	mail   corpus
-	dns    *resolver
+	dns    *rig.Resolver
 	report report
 	stops  []func()
 
@@ -33,13 +37,13 @@ func open(ctx context.Context, o options) (*bench, error) {
 	}
 	b := &bench{options: o, mail: newCorpus(o.messages), report: report{out: os.Stdout}}
 	b.peers = filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache")), "facteur-bench")
-	if b.dir, err = passableDir("", "facteur-bench"); err != nil {
+	if b.dir, err = rig.PassableDir("", "facteur-bench"); err != nil {
 		return nil, err
 	}
-	if b.dns, err = startResolver(ctx); err != nil {
+	if b.dns, err = rig.StartResolver(ctx, func() {}); err != nil {
 		return nil, errors.Join(err, b.close())
 	}
-	b.onClose(b.dns.stop)
+	b.onClose(b.dns.Stop)
 
 	b.stocked = sync.OnceValues(func() (*stock, error) {
 		f, err := b.startFacteur(ctx, 1)
@@ -61,13 +65,4 @@ func (b *bench) close() error {
 		stop()
 	}
 	return os.RemoveAll(b.dir)
-}
-
-// passableDir makes a new folder that others can pass through, as PostgreSQL and Postfix leave root for other users.
-func passableDir(parent, name string) (string, error) {
-	dir, err := os.MkdirTemp(parent, name+"-")
-	if err != nil {
-		return "", err
-	}
-	return dir, os.Chmod(dir, 0o711) //nolint:gosec // see above
 }

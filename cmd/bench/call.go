@@ -2,8 +2,6 @@ package main
 
 import "fmt"
 
-const mcpVersion = "2025-11-25"
-
 // A call is one use of a tool, by whichever door.
 type call struct {
 	tool, arguments string

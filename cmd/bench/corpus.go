@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"time"
+
+	"github.com/facteur-mail/facteur/cmd/internal/rig"
 )
 
 const (
@@ -13,7 +15,7 @@ const (
 	vocabularySize = 50_000
 	people         = 5_000
 	peopleDomains  = 200
-	outsideZone    = "outside.test" // everyone who is not Facteur lives under it
+	outsideZone    = rig.OutsideZone
 
 	markers    = 100 // each body holds one, so each is in 1% of bodies; likewise for subjects
 	replyEvery = 7

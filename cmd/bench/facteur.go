@@ -7,11 +7,11 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/joho/godotenv"
 
+	"github.com/facteur-mail/facteur/cmd/internal/rig"
 	"github.com/facteur-mail/facteur/internal/platform/postgres"
 )
 
@@ -27,7 +27,7 @@ type facteur struct {
 }
 
 func (b *bench) startFacteur(ctx context.Context, inboxes int) (*facteur, error) {
-	dir, err := passableDir(b.dir, "facteur")
+	dir, err := rig.PassableDir(b.dir, "facteur")
 	if err != nil {
 		return nil, err
 	}
@@ -36,50 +36,26 @@ func (b *bench) startFacteur(ctx context.Context, inboxes int) (*facteur, error)
 		return nil, err
 	}
 	f := &facteur{relay: relay}
-	if err = f.start(ctx, b, dir); err == nil {
-		err = f.found(ctx, inboxes)
-	}
-	if err != nil {
+	site := rig.Site{Binary: b.binary, Domain: domain, DNS: b.dns.Addr, Relay: relay.Addr}
+	if err := f.start(ctx, site, dir, inboxes); err != nil {
 		f.stop()
 		return nil, err
 	}
 	return f, nil
 }
 
-func (f *facteur) start(ctx context.Context, b *bench, dir string) error {
-	addrs, err := freeAddrs(ctx, 2)
+// start runs the server, and makes the space, its inboxes and a key that holds every permission.
+func (f *facteur) start(ctx context.Context, site rig.Site, dir string, inboxes int) error {
+	node, err := site.StartNode(ctx, dir)
 	if err != nil {
 		return err
 	}
-	f.api.addr, f.smtpAddr = addrs[0], addrs[1]
-	f.server, err = program{dir: dir, path: b.binary, env: []string{
-		"FACTEUR_DATA_DIR=" + dir, "FACTEUR_DOMAIN=" + domain, "FACTEUR_PUBLIC_URL=http://" + f.api.addr,
-		"FACTEUR_HTTP_ADDR=" + f.api.addr, "FACTEUR_SMTP_ADDR=" + f.smtpAddr, "FACTEUR_IMAP_ADDR=127.0.0.1:0",
-		"FACTEUR_DNS=" + b.dns.addr, "FACTEUR_RELAY_URL=smtp://" + f.relay.addr,
-		"FACTEUR_PACING=off", "FACTEUR_RATE_LIMITS=off", "FACTEUR_LANGUAGE=en",
-	}}.serve(ctx, f.api.addr, "serve")
+	f.server, f.smtpAddr = &server{node.Server}, node.SMTPAddr
+	space, err := node.Found(ctx, human, username(0))
 	if err != nil {
 		return err
 	}
-	return f.api.fetch(ctx, request{path: "/healthz"}, nil)
-}
-
-// found makes the space, its inboxes and a key that holds every permission.
-func (f *facteur) found(ctx context.Context, inboxes int) error {
-	printed, err := f.output(ctx, "admin", "init", "--human", human, "--inbox", username(0))
-	if err != nil {
-		return err
-	}
-	founded, err := godotenv.Unmarshal(printed)
-	if err != nil {
-		return err
-	}
-	key, err := f.output(ctx, "admin", "key", "create", "--space", founded["FACTEUR_SPACE"], "--name", "bench", "--permissions", "read,send,manage_inboxes,approve")
-	if err != nil {
-		return err
-	}
-	f.api.key, f.inboxes = strings.TrimSpace(key), []string{founded["FACTEUR_INBOX"]}
-	f.env = append(f.env, "FACTEUR_URL=http://"+f.api.addr, "FACTEUR_KEY="+f.api.key)
+	f.api, f.inboxes = endpoint{node.HTTPAddr, space.Key}, []string{space.Inbox}
 	for i := 1; i < inboxes; i++ {
 		var inbox struct{ ID string }
 		if err := f.call(ctx, "create_inbox", fmt.Sprintf(`{"username":%q,"display_name":"Agent"}`, username(i)), &inbox); err != nil {
@@ -92,19 +68,26 @@ func (f *facteur) found(ctx context.Context, inboxes int) error {
 
 func (f *facteur) stop() {
 	if f.server != nil {
-		f.server.stop()
-		_ = os.RemoveAll(f.dir) // frees the disk early; close tries again, and reports
+		f.Stop()
+		_ = os.RemoveAll(f.Dir) // frees the disk early; close tries again, and reports
 	}
-	f.relay.stop()
+	f.relay.Stop()
 }
 
 func (f *facteur) call(ctx context.Context, tool, arguments string, result any) error {
 	return f.api.fetch(ctx, overHTTP(call{tool: tool, arguments: arguments}), result)
 }
 
+// output runs the command line as a client of the server.
+func (f *facteur) output(ctx context.Context, args ...string) (string, error) {
+	cli := f.Program
+	cli.Env = slices.Concat(cli.Env, []string{"FACTEUR_URL=http://" + f.api.addr, "FACTEUR_KEY=" + f.api.key})
+	return cli.Output(ctx, args...)
+}
+
 // inDatabase lends a connection to the server's PostgreSQL, for set-up and audits. Nothing timed goes this way.
 func (f *facteur) inDatabase(ctx context.Context, work func(*pgx.Conn) error) error {
-	embedded, err := postgres.Attach(ctx, filepath.Join(f.dir, "postgres"), slog.New(slog.DiscardHandler))
+	embedded, err := postgres.Attach(ctx, filepath.Join(f.Dir, "postgres"), slog.New(slog.DiscardHandler))
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/facteur-mail/facteur/cmd/internal/rig"
 	"github.com/facteur-mail/facteur/internal/platform/postgres"
 )
 
@@ -30,7 +31,7 @@ COMMIT;
 
 // measureFloor returns how often a bare PostgreSQL commits the least that a send must write: one 4 KB row and two small ones.
 func (b *bench) measureFloor(ctx context.Context) (floor sample, err error) {
-	dir, err := passableDir(b.dir, "floor")
+	dir, err := rig.PassableDir(b.dir, "floor")
 	if err != nil {
 		return floor, err
 	}
@@ -50,7 +51,7 @@ func (b *bench) measureFloor(ctx context.Context) (floor sample, err error) {
 	}
 
 	medians, err := b.medians(ctx, func(ctx context.Context) (s sample, err error) {
-		printed, err := program{dir: dir, path: "pgbench"}.output(ctx, "--no-vacuum", "--protocol=prepared", "--file", script,
+		printed, err := rig.Program{Dir: dir, Path: "pgbench"}.Output(ctx, "--no-vacuum", "--protocol=prepared", "--file", script,
 			fmt.Sprint("--client=", httpConns), fmt.Sprint("--time=", math.Ceil(b.duration.Seconds())), "--define=body="+b.mail[0].body, url)
 		if err != nil {
 			return s, err

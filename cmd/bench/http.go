@@ -1,14 +1,13 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net"
 	"net/http"
+
+	"github.com/facteur-mail/facteur/cmd/internal/rig"
 )
 
 const (
@@ -25,46 +24,21 @@ type request struct {
 	check      func(answer []byte) bool // it searches the bytes, since decoding would cost as much as serving
 }
 
-// A client is one HTTP connection, kept alive. net/http's client would spend two goroutines and their hand-offs on it.
-type client struct {
-	endpoint
-	conn    net.Conn
-	reader  *bufio.Reader
-	out, in bytes.Buffer
-}
+// A client is one connection, whose answers are checked.
+type client struct{ *rig.Client }
 
 func (e endpoint) dial(ctx context.Context) (*client, error) {
-	conn, err := dial(ctx, e.addr)
-	return &client{endpoint: e, conn: conn, reader: bufio.NewReaderSize(conn, 32<<10)}, err
+	c, err := rig.DialHTTP(ctx, e.addr, e.key)
+	return &client{c}, err
 }
 
 // do returns the body of a right answer, which is valid until the next call.
 func (c *client) do(r request) ([]byte, error) {
-	c.out.Reset()
-	if r.body == "" {
-		fmt.Fprintf(&c.out, "GET %s HTTP/1.1\r\nHost: %s\r\n\r\n", r.path, c.addr)
-	} else {
-		fmt.Fprintf(&c.out, "POST %s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\n"+
-			"Accept: application/json, text/event-stream\r\nMCP-Protocol-Version: %s\r\nContent-Length: %d\r\n\r\n%s",
-			r.path, c.addr, c.key, mcpVersion, len(r.body), r.body)
+	status, answer, err := c.Do(r.path, r.body)
+	if err == nil && (status != http.StatusOK || r.check != nil && !r.check(answer)) {
+		return nil, fmt.Errorf("%s %.100s: wrong answer: %d %.400s", r.path, r.body, status, answer)
 	}
-	if err := write(c.conn, c.out.Bytes()); err != nil {
-		return nil, err
-	}
-	response, err := http.ReadResponse(c.reader, nil)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", r.path, err)
-	}
-	c.in.Reset()
-	_, err = c.in.ReadFrom(response.Body)
-	if err := errors.Join(err, response.Body.Close()); err != nil {
-		return nil, fmt.Errorf("%s: %w", r.path, err)
-	}
-	answer := c.in.Bytes()
-	if response.StatusCode != http.StatusOK || r.check != nil && !r.check(answer) {
-		return nil, fmt.Errorf("%s %.100s: wrong answer: %s %.400s", r.path, r.body, response.Status, answer)
-	}
-	return answer, nil
+	return answer, err
 }
 
 // fetch makes one request and decodes its answer, unless into is nil.

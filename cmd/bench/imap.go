@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/facteur-mail/facteur/cmd/internal/rig"
 )
 
 const (
@@ -96,7 +98,7 @@ func growFolder(ctx context.Context, conn *pgx.Conn) error {
 
 // timeIMAP returns the rate of the first look, which gives every message its UID, and then that of each job.
 func (b *bench) timeIMAP(ctx context.Context, f *facteur, account imapAccount, size int) ([]sample, error) {
-	conn, err := dial(ctx, net.JoinHostPort(account.IMAP.Host, strconv.Itoa(account.IMAP.Port)))
+	conn, err := rig.Dial(ctx, net.JoinHostPort(account.IMAP.Host, strconv.Itoa(account.IMAP.Port)))
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +127,7 @@ type imapClient struct {
 }
 
 func (c imapClient) do(job imapJob) error {
-	if err := write(c.conn, []byte("bench "+job.command+"\r\n")); err != nil {
+	if err := rig.Write(c.conn, []byte("bench "+job.command+"\r\n")); err != nil {
 		return err
 	}
 	for times := 0; ; {

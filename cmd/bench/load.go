@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -49,23 +48,6 @@ func (l *load) while(ctx context.Context, more func() bool) (int, error) {
 	}
 	err := workers.Wait()
 	return int(l.started.Load() - first), err
-}
-
-// dial returns a connection that is closed when ctx ends.
-func dial(ctx context.Context, addr string) (net.Conn, error) {
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", addr)
-	if err == nil {
-		context.AfterFunc(ctx, func() { conn.Close() })
-	}
-	return conn, err
-}
-
-func write(conn net.Conn, data []byte) error {
-	if err := conn.SetDeadline(time.Now().Add(patience)); err != nil { // for the answer too
-		return err
-	}
-	_, err := conn.Write(data)
-	return err
 }
 
 // A sample is one figure, with what each operation cost.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+
+	"github.com/facteur-mail/facteur/cmd/internal/rig"
 )
 
 // mailpit holds the same mail as a stock, and has the requests that match its calls.
@@ -15,22 +17,23 @@ type mailpit struct {
 }
 
 func (b *bench) startMailpit(ctx context.Context) (*mailpit, error) {
-	dir, err := passableDir(b.dir, "mailpit")
+	dir, err := rig.PassableDir(b.dir, "mailpit")
 	if err != nil {
 		return nil, err
 	}
-	addrs, err := freeAddrs(ctx, 2)
+	addrs, err := rig.FreeAddrs(ctx, 2)
 	if err != nil {
 		return nil, err
 	}
 	m, smtpAddr := &mailpit{api: endpoint{addr: addrs[0]}}, addrs[1]
-	m.server, err = program{dir: dir, path: filepath.Join(b.peers, "mailpit")}.serve(ctx, smtpAddr,
+	running, err := rig.Program{Dir: dir, Path: filepath.Join(b.peers, "mailpit")}.Serve(ctx, smtpAddr,
 		"--database", filepath.Join(dir, "mailpit.db"), "--listen", m.api.addr, "--smtp", smtpAddr,
 		"--max", "0", "--smtp-disable-rdns", "--disable-version-check", "--quiet")
 	if err != nil {
 		return nil, err
 	}
-	b.onClose(m.stop)
+	m.server = &server{running}
+	b.onClose(m.Stop)
 
 	if err := b.smtpLoad(smtpAddr, smtpConns, 1).exactly(ctx, b.messages); err != nil {
 		return nil, fmt.Errorf("fill Mailpit: %w", err)

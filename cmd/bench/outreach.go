@@ -48,7 +48,7 @@ func (b *bench) importAndPreview(ctx context.Context, size int) (imported, previ
 		return imported, previewed, err
 	}
 	defer f.stop()
-	file := filepath.Join(f.dir, "contacts.csv")
+	file := filepath.Join(f.Dir, "contacts.csv")
 	if err := os.WriteFile(file, contactList(size), 0o600); err != nil {
 		return imported, previewed, err
 	}

@@ -8,6 +8,8 @@ import (
 	"os/user"
 	"path/filepath"
 	"strconv"
+
+	"github.com/facteur-mail/facteur/cmd/internal/rig"
 )
 
 // Debian always has these accounts. They stand in for those that installing the package would create.
@@ -18,7 +20,7 @@ const postfixMain = `compatibility_level = 3.6
 queue_directory = %[1]s/queue
 data_directory = %[1]s/data
 meta_directory = %[1]s
-maillog_file = %[1]s/` + logName + `
+maillog_file = %[1]s/` + rig.LogName + `
 maillog_file_prefixes = %[1]s
 daemon_directory = %[2]s/usr/lib/postfix/sbin
 shlib_directory = %[2]s/usr/lib/postfix
@@ -66,11 +68,11 @@ func (b *bench) startPostfix(ctx context.Context) (*postfix, error) {
 	if os.Geteuid() != 0 {
 		return nil, errors.New("the baseline is Postfix, which only root can start")
 	}
-	dir, err := passableDir(b.dir, "postfix")
+	dir, err := rig.PassableDir(b.dir, "postfix")
 	if err != nil {
 		return nil, err
 	}
-	addrs, err := freeAddrs(ctx, 1)
+	addrs, err := rig.FreeAddrs(ctx, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -78,9 +80,14 @@ func (b *bench) startPostfix(ctx context.Context) (*postfix, error) {
 	if err := layOutPostfix(dir, root, addrs[0]); err != nil {
 		return nil, fmt.Errorf("set up Postfix: %w", err)
 	}
-	master := program{dir: dir, path: root + "/usr/lib/postfix/sbin/master", env: []string{"LD_LIBRARY_PATH=" + root + "/usr/lib/postfix"}}
-	s, err := master.serve(ctx, addrs[0], "-c", dir, "-d")
-	return &postfix{s, addrs[0]}, err
+	master := rig.Program{Dir: dir, Path: root + "/usr/lib/postfix/sbin/master", Env: []string{"LD_LIBRARY_PATH=" + root + "/usr/lib/postfix"}}
+	s, err := master.Serve(ctx, addrs[0], "-c", dir, "-d")
+	return &postfix{&server{s}, addrs[0]}, err
+}
+
+func (p *postfix) stop() {
+	p.Stop()
+	_ = os.RemoveAll(p.Dir) // frees the disk early; close tries again, and reports
 }
 
 func layOutPostfix(dir, root, addr string) error {
@@ -124,16 +131,16 @@ func (b *bench) postfixIntake(p *postfix, conns, inboxes int) trial {
 			if err != nil {
 				return 0, fmt.Errorf("mail Postfix: %w", err)
 			}
-			return sent, await(ctx, "Postfix has delivered every message", func() (bool, error) {
+			return sent, rig.Await(ctx, "Postfix has delivered every message", func() (bool, error) {
 				if queued, err := p.queued(); queued || err != nil {
 					return false, err
 				}
-				files, err = filepath.Glob(filepath.Join(p.dir, "mail/*/new/*"))
+				files, err = filepath.Glob(filepath.Join(p.Dir, "mail/*/new/*"))
 				return len(files) == sent, err
 			})
 		})
 		if err != nil {
-			return s, fmt.Errorf("%w; it last said: %s", err, p.lastWords())
+			return s, fmt.Errorf("%w; it last said: %s", err, p.LastWords())
 		}
 		for _, file := range files {
 			err = errors.Join(err, os.Remove(file))
@@ -144,7 +151,7 @@ func (b *bench) postfixIntake(p *postfix, conns, inboxes int) trial {
 
 // queued reports whether mail is still on its way. Listing the Maildirs at each poll would slow its delivery.
 func (p *postfix) queued() (bool, error) {
-	active, err := os.Open(filepath.Join(p.dir, "queue/active"))
+	active, err := os.Open(filepath.Join(p.Dir, "queue/active"))
 	if err != nil {
 		return false, err
 	}

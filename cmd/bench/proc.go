@@ -10,10 +10,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/facteur-mail/facteur/cmd/internal/rig"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 )
 
 const tick = 10 * time.Millisecond // USER_HZ, the unit of /proc/pid/stat
+
+// A server is a running program whose costs can be read.
+type server struct{ *rig.Server }
 
 // cpu is processor time, by who spent it. It is zero where there is no /proc.
 type cpu struct {
@@ -38,11 +42,11 @@ type processStat struct {
 
 func (s *server) cpu() cpu {
 	stats := processStats()
-	spent := cpu{server: stats[s.pid].own, children: stats[s.pid].reaped, generator: stats[os.Getpid()].own}
+	spent := cpu{server: stats[s.Process.Pid].own, children: stats[s.Process.Pid].reaped, generator: stats[os.Getpid()].own}
 	for _, stat := range stats {
 		const generations = 2 // the postmaster and its backends
 		for parent, i := stat.parent, 0; i < generations; parent, i = stats[parent].parent, i+1 {
-			if parent == s.pid {
+			if parent == s.Process.Pid {
 				spent.children += stat.own + stat.reaped
 			}
 		}
@@ -84,7 +88,7 @@ func (s *server) settle(ctx context.Context) error {
 
 // memory returns a field of /proc/pid/status, in MiB: VmRSS is what is resident now, and VmHWM its peak.
 func (s *server) memory(field string) (sample, error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.pid))
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid))
 	if err != nil {
 		return sample{}, fmt.Errorf("memory is measured on Linux only: %w", err)
 	}

@@ -1,12 +1,11 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
-	"net"
-	"net/textproto"
 	"time"
+
+	"github.com/facteur-mail/facteur/cmd/internal/rig"
 )
 
 const (
@@ -16,51 +15,27 @@ const (
 
 func username(inbox int) string { return fmt.Sprint("box", inbox) }
 
-// A sender is one SMTP connection. It waits for each reply, as a client without pipelining does.
+// A sender mails the corpus on one connection.
 type sender struct {
-	conn    net.Conn
-	replies *textproto.Reader
-	mail    corpus
-	buf     []byte
+	*rig.Sender
+	mail corpus
+	buf  []byte
 }
 
 func dialSMTP(ctx context.Context, addr string, mail corpus) (*sender, error) {
-	conn, err := dial(ctx, addr)
-	if err != nil {
-		return nil, err
-	}
-	s := &sender{conn: conn, replies: textproto.NewReader(bufio.NewReader(conn)), mail: mail}
-	if err := s.exchange(nil, 220); err != nil {
-		return nil, err
-	}
-	return s, s.exchange([]byte("EHLO mx."+outsideZone+"\r\n"), 250)
-}
-
-func (s *sender) exchange(data []byte, want int) error {
-	err := write(s.conn, data)
-	if err == nil {
-		_, _, err = s.replies.ReadResponse(want)
-	}
-	if err != nil {
-		return fmt.Errorf("SMTP %.40q: %w", data, err)
-	}
-	return nil
+	s, err := rig.DialSMTP(ctx, addr)
+	return &sender{Sender: s, mail: mail}, err
 }
 
 // deliver sends message number n, and returns when its content, final dot included, was written.
 func (s *sender) deliver(n, inbox int) (dot time.Time, err error) {
 	to := username(inbox) + "@" + domain
-	for _, step := range []struct {
-		command string
-		want    int
-	}{{"MAIL FROM:<" + s.mail.at(n).address + ">\r\n", 250}, {"RCPT TO:<" + to + ">\r\n", 250}, {"DATA\r\n", 354}} {
-		if err := s.exchange([]byte(step.command), step.want); err != nil {
-			return dot, err
-		}
+	if err := s.Begin(s.mail.at(n).address, to); err != nil {
+		return dot, err
 	}
 	s.buf = s.mail.appendMessage(s.buf[:0], n, to)
 	dot = time.Now()
-	return dot, s.exchange(s.buf, 250)
+	return dot, s.Finish(s.buf)
 }
 
 // smtpLoad mails the first inboxes in turn.
