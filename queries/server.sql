@@ -1,7 +1,13 @@
 -- name: ServerClaim :one
 INSERT INTO server (mode, key_check) VALUES (@mode, @key_check)
 ON CONFLICT (singleton) DO UPDATE SET singleton = true
-RETURNING mode, key_check;
+RETURNING *;
+
+-- name: ServerGet :one
+SELECT * FROM server;
+
+-- name: ServerSetBucket :exec
+UPDATE server SET bucket = @bucket;
 
 -- name: NameLock :exec
 SELECT pg_advisory_xact_lock(hashtextextended(@name::text, 0));

@@ -13,3 +13,4 @@ CREATE TABLE quarantine (
     raw         bytea NOT NULL
 );
 CREATE INDEX ON quarantine (inbox_id, id);
+CREATE INDEX ON quarantine (received_at);

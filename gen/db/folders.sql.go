@@ -115,7 +115,8 @@ WITH named AS (
         FROM messages m LEFT JOIN outbox o ON o.message_id = m.id
         WHERE m.id = named.message_id AND CASE $3::text
             WHEN 'INBOX' THEN m.direction = 'inbound'
-            WHEN 'Sent' THEN m.direction = 'outbound' AND (SELECT true FROM raw_messages r WHERE r.message_id = m.id)
+            WHEN 'Sent' THEN m.direction = 'outbound' AND coalesce(
+                (SELECT true FROM raw_messages r WHERE r.message_id = m.id), (SELECT true FROM objects x WHERE x.message_id = m.id))
             ELSE o.status = 'draft' END
           AND (SELECT x.uid FROM folder_entries x WHERE x.message_id = m.id AND x.folder = $3::text) IS NULL
         FOR KEY SHARE OF m

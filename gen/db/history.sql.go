@@ -12,9 +12,11 @@ import (
 )
 
 const historyList = `-- name: HistoryList :many
-SELECT substr(b.text, 1, $1::int)::text AS text, coalesce(substr(r.content, 1, $1::int), '')::bytea AS departed
+SELECT (substr(b.text, 1, $1::int) || coalesce(o.footer, ''))::text AS text,
+       coalesce(substr(r.content, 1, $1::int), '')::bytea AS departed
 FROM messages m JOIN message_bodies b ON b.message_id = m.id
 LEFT JOIN raw_messages r ON r.message_id = m.id AND m.direction = 'outbound'
+LEFT JOIN objects o ON o.message_id = m.id
 WHERE m.thread_id = $2 ORDER BY m.position DESC LIMIT $3::int
 `
 
@@ -30,6 +32,7 @@ type HistoryListRow struct {
 }
 
 // The start of a thread's latest messages. Ours are also given as they left, since a footer is added at departure.
+// Of one that is in the bucket, that footer is kept.
 func (q *Queries) HistoryList(ctx context.Context, arg HistoryListParams) ([]HistoryListRow, error) {
 	rows, err := q.db.Query(ctx, historyList, arg.Reach, arg.ThreadID, arg.PageSize)
 	if err != nil {

@@ -400,6 +400,16 @@ type OauthClient struct {
 	UsedAt       *time.Time
 }
 
+type Object struct {
+	Name         string
+	MessageID    id.Message
+	AttachmentID id.Attachment
+	Size         int
+	Digest       []byte
+	Footer       string
+	BusyUntil    time.Time
+}
+
 type OperatorMail struct {
 	ID         int64
 	ReceivedAt time.Time
@@ -492,9 +502,14 @@ type SearchEntry struct {
 }
 
 type Server struct {
-	Singleton bool
-	Mode      string
-	KeyCheck  []byte
+	Singleton  bool
+	Mode       string
+	KeyCheck   []byte
+	Folder     string
+	Bucket     string
+	HeldSince  *time.Time
+	HeldJob    int64
+	PrunedUpTo id.Space
 }
 
 type SigninCode struct {

@@ -21,7 +21,7 @@ func (q *Queries) NameLock(ctx context.Context, name string) error {
 const serverClaim = `-- name: ServerClaim :one
 INSERT INTO server (mode, key_check) VALUES ($1, $2)
 ON CONFLICT (singleton) DO UPDATE SET singleton = true
-RETURNING mode, key_check
+RETURNING singleton, mode, key_check, folder, bucket, held_since, held_job, pruned_up_to
 `
 
 type ServerClaimParams struct {
@@ -29,16 +29,49 @@ type ServerClaimParams struct {
 	KeyCheck []byte
 }
 
-type ServerClaimRow struct {
-	Mode     string
-	KeyCheck []byte
+func (q *Queries) ServerClaim(ctx context.Context, arg ServerClaimParams) (Server, error) {
+	row := q.db.QueryRow(ctx, serverClaim, arg.Mode, arg.KeyCheck)
+	var i Server
+	err := row.Scan(
+		&i.Singleton,
+		&i.Mode,
+		&i.KeyCheck,
+		&i.Folder,
+		&i.Bucket,
+		&i.HeldSince,
+		&i.HeldJob,
+		&i.PrunedUpTo,
+	)
+	return i, err
 }
 
-func (q *Queries) ServerClaim(ctx context.Context, arg ServerClaimParams) (ServerClaimRow, error) {
-	row := q.db.QueryRow(ctx, serverClaim, arg.Mode, arg.KeyCheck)
-	var i ServerClaimRow
-	err := row.Scan(&i.Mode, &i.KeyCheck)
+const serverGet = `-- name: ServerGet :one
+SELECT singleton, mode, key_check, folder, bucket, held_since, held_job, pruned_up_to FROM server
+`
+
+func (q *Queries) ServerGet(ctx context.Context) (Server, error) {
+	row := q.db.QueryRow(ctx, serverGet)
+	var i Server
+	err := row.Scan(
+		&i.Singleton,
+		&i.Mode,
+		&i.KeyCheck,
+		&i.Folder,
+		&i.Bucket,
+		&i.HeldSince,
+		&i.HeldJob,
+		&i.PrunedUpTo,
+	)
 	return i, err
+}
+
+const serverSetBucket = `-- name: ServerSetBucket :exec
+UPDATE server SET bucket = $1
+`
+
+func (q *Queries) ServerSetBucket(ctx context.Context, bucket string) error {
+	_, err := q.db.Exec(ctx, serverSetBucket, bucket)
+	return err
 }
 
 const serverState = `-- name: ServerState :one

@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
@@ -55,6 +56,8 @@ type Config struct {
 	Pacing          Pacing
 	RateLimits      bool
 	StorageBytes    int64
+	S3              S3
+	EventsKept      time.Duration
 	Language        api.Language
 	Timezone        string
 	LogLevel        slog.Level
@@ -92,7 +95,7 @@ func Load(lookup func(Setting) string) (*Config, error) {
 		}
 		c.DataDir = dir
 	}
-	if err := c.checkBilling(); err != nil {
+	if err := cmp.Or(c.checkBilling(), c.S3.check()); err != nil {
 		return nil, err
 	}
 	if !c.Live {

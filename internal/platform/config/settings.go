@@ -145,6 +145,26 @@ var Settings = []Setting{
 		read: func(c *Config, v string) (err error) { c.StorageBytes, err = readMegabytes(v); return err },
 	},
 	{
+		Name: "S3_URL", Help: "An S3-compatible bucket that raw mail and files are moved to, like https://s3.example.org/bucket. By default, they stay in PostgreSQL.",
+		read: func(c *Config, v string) (err error) { c.S3.URL, err = readBucketURL(v); return err },
+	},
+	{
+		Name: "S3_ACCESS_KEY", Help: "The id of a key that can get, put and delete that bucket's objects.",
+		read: func(c *Config, v string) error { c.S3.AccessKey = v; return nil },
+	},
+	{
+		Name: "S3_SECRET_KEY", Help: "That key's secret.",
+		read: func(c *Config, v string) error { c.S3.SecretKey = v; return nil },
+	},
+	{
+		Name: "S3_REGION", Help: "That bucket's region. By default, the provider is asked.",
+		read: func(c *Config, v string) error { c.S3.Region = v; return nil },
+	},
+	{
+		Name: "EVENT_DAYS", Default: "90", Help: "How many days events are kept, for the feed, the logs and the reports; at least 32.",
+		read: func(c *Config, v string) (err error) { c.EventsKept, err = readEventDays(v); return err },
+	},
+	{
 		Name: "STRIPE_KEY", Help: "A Stripe secret key. Setting it makes those who sign up pay for a plan.",
 		read: func(c *Config, v string) error { c.StripeKey = v; return nil },
 	},

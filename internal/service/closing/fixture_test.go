@@ -108,6 +108,7 @@ func sharedAddresses(name string) []string {
 // spaceless are the tables that hold no space's data, each with the reason. They are searched all the same.
 var spaceless = map[string]string{
 	"server":             "one row about the server",
+	"objects":            "empty without a bucket; the tests of content prove that erasure reaches one",
 	"throttles":          "keyed hashes that name nobody and expire; erasing them would reset the sign-up limits",
 	"signin_codes":       "keyed hashes of any address typed at sign-in, which name nobody and expire",
 	"oauth_clients":      "what an assistant says of itself before any human has let it in",
