@@ -6,15 +6,18 @@ SELECT position FROM journal_heads WHERE space_id = @space_id;
 
 -- name: EventAppend :exec
 WITH head AS (
-    UPDATE journal_heads h SET position = h.position + 1, at = greatest(h.at, @at::timestamptz) WHERE h.space_id = @space_id
-    RETURNING h.space_id, h.position, h.at
+    UPDATE journal_heads h SET position = h.position + cardinality(@ids::event_id[]), at = greatest(h.at, @at::timestamptz)
+    WHERE h.space_id = @space_id RETURNING h.space_id, h.position, h.at
 )
 INSERT INTO events (
     space_id, position, id, at, kind, actor_kind, actor_name, actor_id, inbox_id, thread_id, message_id, contact, domain, detail,
     campaign_id, audience_id
 )
-SELECT head.space_id, head.position, @id, head.at, @kind, @actor_kind, @actor_name, @actor_id, @inbox_id, @thread_id, @message_id,
-       @contact, @domain, @detail, @campaign_id, @audience_id
+SELECT head.space_id, generate_series(head.position - cardinality(@ids::event_id[]) + 1, head.position), unnest(@ids::event_id[]), head.at,
+       unnest(@kinds::text[]), unnest(@actor_kinds::text[]), unnest(@actor_names::text[]), unnest(@actor_ids::key_id[]),
+       unnest(@inbox_ids::inbox_id[]), unnest(@thread_ids::thread_id[]), unnest(@message_ids::message_id[]),
+       unnest(@contacts::text[]), unnest(@domains::text[]), unnest(@details::text[]),
+       unnest(@campaign_ids::campaign_id[]), unnest(@audience_ids::audience_id[])
 FROM head;
 
 -- name: EventListByMessage :many

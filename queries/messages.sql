@@ -30,10 +30,11 @@ SELECT sqlc.embed(m), sqlc.embed(b) FROM messages m JOIN message_bodies b ON b.m
 -- The characters of each body from skip on, up to its allowance.
 -- name: MessageRead :many
 SELECT sqlc.embed(v),
-       substr(CASE WHEN @new_only::boolean THEN coalesce(b.new_text, b.text) ELSE b.text END, sqlc.arg(skip)::int + 1, wanted.chars)::text AS text,
+       (CASE WHEN @new_only::boolean THEN excerpt(coalesce(b.new_text, b.text), b.new_chars, sqlc.arg(skip)::int, wanted.chars)
+             ELSE excerpt(b.text, b.text_chars, sqlc.arg(skip)::int, wanted.chars) END)::text AS text,
        (CASE WHEN @new_only::boolean THEN b.new_chars ELSE b.text_chars END)::int AS chars,
        (b.new_text IS NULL OR @new_only::boolean)::boolean AS all_new,
-       (CASE WHEN b.new_text IS NULL OR @new_only::boolean THEN '' ELSE substr(b.new_text, 1, wanted.chars) END)::text AS new_text,
+       (CASE WHEN b.new_text IS NULL OR @new_only::boolean THEN '' ELSE excerpt(b.new_text, b.new_chars, 0, wanted.chars) END)::text AS new_text,
        (CASE WHEN v.status = 'draft' THEN b.html ELSE '' END)::text AS html,
        b.codes, b.links, b.metadata, b.authentication
 FROM (SELECT unnest(@message_ids::message_id[]) AS id, unnest(@allowances::int[]) AS chars) wanted

@@ -5,7 +5,8 @@ INSERT INTO search_entries (message_id, inbox_id, created_at, sender, has_files,
 DELETE FROM search_entries WHERE message_id = @message_id;
 
 -- name: Search :many
-SELECT sqlc.embed(m), found.rank, substr(b.text, 1, @text_chars::int)::text AS text
+SELECT m.id, m.thread_id, m.inbox_id, m.direction, m.from_address, m.to_address, m.subject, m.attachment_count, m.warnings, m.created_at,
+       found.rank, excerpt(b.text, b.text_chars, 0, @text_chars::int)::text AS text
 FROM (
     SELECT * FROM (
         SELECT e.message_id, (CASE WHEN e.heading && @words::int[]

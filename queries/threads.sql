@@ -34,42 +34,46 @@ WHERE t.id = @id AND t.status = 'open' AND 'inbound' = (
 -- name: ThreadAbandonByInbox :exec
 UPDATE threads SET unanswered = false WHERE inbox_id = @inbox_id AND unanswered;
 
--- Each inbox gives its own newest page, from the index that fits. Only one branch of the union runs; each has
--- its own ORDER BY, without which PostgreSQL would sort the whole inbox.
 -- name: ThreadList :many
-SELECT sqlc.embed(threads) FROM unnest(@inbox_ids::inbox_id[]) AS box (id), LATERAL (
-    SELECT * FROM (
-        (SELECT * FROM threads WHERE unanswered AND sqlc.narg(unanswered)::boolean ORDER BY last_message_at DESC, id DESC)
-        UNION ALL
-        (SELECT * FROM threads WHERE NOT hidden AND sqlc.narg(unanswered)::boolean IS NOT TRUE ORDER BY last_message_at DESC, id DESC)
-    ) t
-    WHERE t.inbox_id = box.id
+SELECT threads.* FROM unnest(@inbox_ids::inbox_id[]) AS box (id), LATERAL (
+    SELECT * FROM threads t
+    WHERE t.inbox_id = box.id AND NOT t.hidden AND t.last_message_at >= @since::timestamptz
       AND (t.last_message_at, t.id) < (@before_at::timestamptz, @before_id::thread_id)
-      AND t.last_message_at >= @since::timestamptz
-      AND t.unanswered = coalesce(sqlc.narg(unanswered)::boolean, t.unanswered)
-      AND t.archived = coalesce(sqlc.narg(archived)::boolean, t.archived)
-      AND t.unread = coalesce(sqlc.narg(unread)::boolean, t.unread)
-      AND @status::text IN ('', t.status)
-      AND (@label::text = '' OR @label::text = ANY (t.labels))
-      AND (@query::text = '' OR strpos(fold(t.counterpart || ' ' || t.counterpart_name || ' ' || t.subject), fold(@query::text)) > 0)
-      AND CASE @folder::text
-          WHEN 'received' THEN t.last_inbound_at IS NOT NULL
-          WHEN 'sent' THEN t.last_outbound_at IS NOT NULL
-          WHEN 'drafts' THEN t.id IN (SELECT o.thread_id FROM outbox o WHERE o.inbox_id = ANY (@inbox_ids::inbox_id[]) AND o.status = 'draft')
-          ELSE true END
     ORDER BY t.last_message_at DESC, t.id DESC LIMIT @page_size::int
 ) threads
 ORDER BY threads.last_message_at DESC, threads.id DESC LIMIT @page_size::int;
 
+-- Each kind that fits gives its own newest page. Only one branch of the union runs: drafts are found from the outbox.
+-- name: ThreadListFiltered :many
+SELECT threads.* FROM thread_tallies k, LATERAL (
+    SELECT * FROM (
+        (SELECT * FROM threads t WHERE NOT @drafts::boolean AND t.inbox_id = k.inbox_id AND thread_kind(t) = k.kind
+         ORDER BY t.last_message_at DESC, t.id DESC)
+        UNION ALL
+        (SELECT t.* FROM (SELECT DISTINCT o.thread_id FROM outbox o WHERE o.inbox_id = k.inbox_id AND o.status = 'draft') drafted,
+         LATERAL (SELECT * FROM threads x WHERE x.id = drafted.thread_id OFFSET 0) t
+         WHERE @drafts::boolean AND thread_kind(t) = k.kind ORDER BY t.last_message_at DESC, t.id DESC)
+    ) t
+    WHERE (t.last_message_at, t.id) < (@before_at::timestamptz, @before_id::thread_id) AND t.last_message_at >= @since::timestamptz
+      AND (@label::text = '' OR @label::text = ANY (t.labels))
+      AND (@query::text = '' OR strpos(fold(t.counterpart || ' ' || t.counterpart_name || ' ' || t.subject), fold(@query::text)) > 0)
+    ORDER BY t.last_message_at DESC, t.id DESC LIMIT @page_size::int
+) threads
+WHERE k.inbox_id = ANY (@inbox_ids::inbox_id[]) AND k.threads > 0
+  AND string_to_array(k.kind, ' ') @> @with_traits::text[] AND NOT string_to_array(k.kind, ' ') && @without_traits::text[]
+ORDER BY threads.last_message_at DESC, threads.id DESC LIMIT @page_size::int;
+
 -- name: ThreadCountUnanswered :one
-SELECT count(*)::int FROM threads WHERE inbox_id = ANY (@inbox_ids::inbox_id[]) AND unanswered;
+SELECT coalesce(sum(threads), 0)::int FROM thread_tallies WHERE inbox_id = ANY (@inbox_ids::inbox_id[]) AND kind LIKE '% unanswered%';
 
 -- name: ThreadOldestFree :one
-SELECT sqlc.embed(threads) FROM unnest(@inbox_ids::inbox_id[]) AS box (id), LATERAL (
+SELECT sqlc.embed(threads) FROM thread_tallies k, LATERAL (
     SELECT * FROM threads t
-    WHERE t.inbox_id = box.id AND t.unanswered AND NOT EXISTS (SELECT FROM thread_leases l WHERE l.thread_id = t.id AND l.until > @now)
+    WHERE t.inbox_id = k.inbox_id AND thread_kind(t) = k.kind
+      AND NOT EXISTS (SELECT FROM thread_leases l WHERE l.thread_id = t.id AND l.until > @now)
     ORDER BY t.last_message_at, t.id LIMIT 1
 ) threads
+WHERE k.inbox_id = ANY (@inbox_ids::inbox_id[]) AND k.kind LIKE '% unanswered%'
 ORDER BY threads.last_message_at, threads.id LIMIT 1;
 
 -- name: ThreadLeaseUpsert :exec

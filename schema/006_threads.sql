@@ -24,7 +24,50 @@ CREATE TABLE threads (
     hidden           boolean NOT NULL -- it holds only a campaign's mail and automatic answers, so lists leave it out
 );
 CREATE INDEX ON threads (inbox_id, hidden, last_message_at, id);
-CREATE INDEX ON threads (inbox_id, last_message_at, id) WHERE unanswered;
+
+-- What lists filter by, in words. An inbox has threads of few kinds, so a filtered list reads a page of each kind that
+-- fits, however rare they are.
+CREATE FUNCTION thread_kind(t threads) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN t.status
+    || CASE WHEN t.hidden THEN ' hidden' ELSE '' END
+    || CASE WHEN t.unanswered THEN ' unanswered' ELSE '' END
+    || CASE WHEN t.unread THEN ' unread' ELSE '' END
+    || CASE WHEN t.archived THEN ' archived' ELSE '' END
+    || CASE WHEN t.labels <> '{}' THEN ' labelled' ELSE '' END
+    || CASE WHEN t.last_inbound_at IS NOT NULL THEN ' received' ELSE '' END
+    || CASE WHEN t.last_outbound_at IS NOT NULL THEN ' sent' ELSE '' END;
+CREATE INDEX ON threads (inbox_id, thread_kind(threads), last_message_at, id);
+
+-- How many threads of each kind an inbox has. The triggers below keep it.
+CREATE TABLE thread_tallies (
+    inbox_id inbox_id NOT NULL REFERENCES inboxes ON DELETE CASCADE,
+    kind     text NOT NULL,
+    threads  integer NOT NULL,
+    PRIMARY KEY (inbox_id, kind)
+);
+
+-- +goose StatementBegin
+CREATE FUNCTION tally_threads() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'INSERT' THEN
+        INSERT INTO thread_tallies AS k VALUES (NEW.inbox_id, thread_kind(NEW), 1)
+        ON CONFLICT (inbox_id, kind) DO UPDATE SET threads = k.threads + 1;
+    ELSIF TG_OP = 'DELETE' THEN
+        UPDATE thread_tallies SET threads = threads - 1 WHERE inbox_id = OLD.inbox_id AND kind = thread_kind(OLD);
+    ELSE
+        INSERT INTO thread_tallies AS k SELECT inbox_id, kind, sum(n) FROM (
+            SELECT inbox_id, thread_kind(t::threads) AS kind, -1 AS n FROM was t
+            UNION ALL SELECT inbox_id, thread_kind(t::threads), 1 FROM became t
+        ) moved GROUP BY inbox_id, kind HAVING sum(n) <> 0
+        ON CONFLICT (inbox_id, kind) DO UPDATE SET threads = k.threads + excluded.threads;
+    END IF;
+    RETURN NULL;
+END $$;
+-- +goose StatementEnd
+CREATE TRIGGER tally AFTER INSERT OR DELETE ON threads FOR EACH ROW EXECUTE FUNCTION tally_threads();
+-- Once a statement: one of them can change a whole inbox.
+CREATE TRIGGER tally_changes AFTER UPDATE ON threads REFERENCING OLD TABLE AS was NEW TABLE AS became
+FOR EACH STATEMENT EXECUTE FUNCTION tally_threads();
 
 -- A worker's lease on an unanswered thread.
 CREATE TABLE thread_leases (
@@ -84,7 +127,13 @@ CREATE TABLE message_bodies (
     authentication json,
     calendar   text NOT NULL -- an outgoing invitation or answer, in iCalendar
 );
+-- An ordinary body stays in its row, which spares it three more rows and their index entries.
+ALTER TABLE message_bodies ALTER text SET STORAGE MAIN, ALTER new_text SET STORAGE MAIN;
 
 -- Text without case or accents, whatever the database's locale.
 CREATE FUNCTION fold(text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN regexp_replace(normalize(lower($1 COLLATE "und-x-icu"), NFD), '[\u0300-\u036f]', '', 'g');
+
+-- Up to wanted characters of a text that has chars of them, after the first skip. substr would walk them all.
+CREATE FUNCTION excerpt(whole text, chars integer, skip integer, wanted integer) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN skip = 0 AND chars <= wanted THEN whole ELSE substr(whole, skip + 1, wanted) END;

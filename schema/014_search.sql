@@ -8,8 +8,8 @@ CREATE TABLE search_entries (
     has_files  boolean NOT NULL,
     heading    integer[] NOT NULL, -- those of its subject, people and file names
     words      integer[] NOT NULL -- all of them
-);
--- Hashes do not compress.
+) WITH (toast_tuple_target = 8160);
+-- Hashes do not compress, and stay in their row if a page can hold them.
 ALTER TABLE search_entries ALTER words SET STORAGE EXTERNAL;
 -- New entries wait in a list, which searches read too. Merging costs by distinct word, so a long list makes a burst cheap.
 CREATE INDEX search_words ON search_entries USING gin (words) WITH (gin_pending_list_limit = 16384);

@@ -15,51 +15,54 @@ import (
 
 const eventAppend = `-- name: EventAppend :exec
 WITH head AS (
-    UPDATE journal_heads h SET position = h.position + 1, at = greatest(h.at, $14::timestamptz) WHERE h.space_id = $15
-    RETURNING h.space_id, h.position, h.at
+    UPDATE journal_heads h SET position = h.position + cardinality($1::event_id[]), at = greatest(h.at, $14::timestamptz)
+    WHERE h.space_id = $15 RETURNING h.space_id, h.position, h.at
 )
 INSERT INTO events (
     space_id, position, id, at, kind, actor_kind, actor_name, actor_id, inbox_id, thread_id, message_id, contact, domain, detail,
     campaign_id, audience_id
 )
-SELECT head.space_id, head.position, $1, head.at, $2, $3, $4, $5, $6, $7, $8,
-       $9, $10, $11, $12, $13
+SELECT head.space_id, generate_series(head.position - cardinality($1::event_id[]) + 1, head.position), unnest($1::event_id[]), head.at,
+       unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), unnest($5::key_id[]),
+       unnest($6::inbox_id[]), unnest($7::thread_id[]), unnest($8::message_id[]),
+       unnest($9::text[]), unnest($10::text[]), unnest($11::text[]),
+       unnest($12::campaign_id[]), unnest($13::audience_id[])
 FROM head
 `
 
 type EventAppendParams struct {
-	ID         id.Event
-	Kind       string
-	ActorKind  api.ActorKind
-	ActorName  string
-	ActorID    id.Key
-	InboxID    id.Inbox
-	ThreadID   id.Thread
-	MessageID  id.Message
-	Contact    string
-	Domain     string
-	Detail     string
-	CampaignID id.Campaign
-	AudienceID id.Audience
-	At         time.Time
-	SpaceID    id.Space
+	Ids         []id.Event
+	Kinds       []string
+	ActorKinds  []string
+	ActorNames  []string
+	ActorIds    []id.Key
+	InboxIDs    []id.Inbox
+	ThreadIds   []id.Thread
+	MessageIDs  []id.Message
+	Contacts    []string
+	Domains     []string
+	Details     []string
+	CampaignIds []id.Campaign
+	AudienceIds []id.Audience
+	At          time.Time
+	SpaceID     id.Space
 }
 
 func (q *Queries) EventAppend(ctx context.Context, arg EventAppendParams) error {
 	_, err := q.db.Exec(ctx, eventAppend,
-		arg.ID,
-		arg.Kind,
-		arg.ActorKind,
-		arg.ActorName,
-		arg.ActorID,
-		arg.InboxID,
-		arg.ThreadID,
-		arg.MessageID,
-		arg.Contact,
-		arg.Domain,
-		arg.Detail,
-		arg.CampaignID,
-		arg.AudienceID,
+		arg.Ids,
+		arg.Kinds,
+		arg.ActorKinds,
+		arg.ActorNames,
+		arg.ActorIds,
+		arg.InboxIDs,
+		arg.ThreadIds,
+		arg.MessageIDs,
+		arg.Contacts,
+		arg.Domains,
+		arg.Details,
+		arg.CampaignIds,
+		arg.AudienceIds,
 		arg.At,
 		arg.SpaceID,
 	)

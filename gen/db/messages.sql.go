@@ -416,10 +416,11 @@ func (q *Queries) MessagePlace(ctx context.Context, argID id.Message) (MessagePl
 
 const messageRead = `-- name: MessageRead :many
 SELECT v.id, v.space_id, v.inbox_id, v.thread_id, v.position, v.direction, v.from_address, v.from_name, v.to_address, v.to_name, v.cc, v.bcc, v.reply_to, v.subject, v.has_html, v.attachment_count, v.automatic, v.warnings, v.created_at, v.status, v.status_code, v.revision, v.hold, v.sent_at,
-       substr(CASE WHEN $1::boolean THEN coalesce(b.new_text, b.text) ELSE b.text END, $2::int + 1, wanted.chars)::text AS text,
+       (CASE WHEN $1::boolean THEN excerpt(coalesce(b.new_text, b.text), b.new_chars, $2::int, wanted.chars)
+             ELSE excerpt(b.text, b.text_chars, $2::int, wanted.chars) END)::text AS text,
        (CASE WHEN $1::boolean THEN b.new_chars ELSE b.text_chars END)::int AS chars,
        (b.new_text IS NULL OR $1::boolean)::boolean AS all_new,
-       (CASE WHEN b.new_text IS NULL OR $1::boolean THEN '' ELSE substr(b.new_text, 1, wanted.chars) END)::text AS new_text,
+       (CASE WHEN b.new_text IS NULL OR $1::boolean THEN '' ELSE excerpt(b.new_text, b.new_chars, 0, wanted.chars) END)::text AS new_text,
        (CASE WHEN v.status = 'draft' THEN b.html ELSE '' END)::text AS html,
        b.codes, b.links, b.metadata, b.authentication
 FROM (SELECT unnest($3::message_id[]) AS id, unnest($4::int[]) AS chars) wanted

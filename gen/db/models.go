@@ -618,6 +618,12 @@ type ThreadLease struct {
 	Until    time.Time
 }
 
+type ThreadTally struct {
+	InboxID id.Inbox
+	Kind    string
+	Threads int
+}
+
 type Throttle struct {
 	Subject   []byte
 	ExpiresAt time.Time

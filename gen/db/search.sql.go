@@ -9,11 +9,13 @@ import (
 	"context"
 	"time"
 
+	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 )
 
 const search = `-- name: Search :many
-SELECT m.id, m.space_id, m.inbox_id, m.thread_id, m.position, m.direction, m.from_address, m.from_name, m.to_address, m.to_name, m.cc, m.bcc, m.reply_to, m.subject, m.correspondent, m.header_id, m.fingerprint, m.has_html, m.attachment_count, m.automatic, m.warnings, m.created_at, found.rank, substr(b.text, 1, $1::int)::text AS text
+SELECT m.id, m.thread_id, m.inbox_id, m.direction, m.from_address, m.to_address, m.subject, m.attachment_count, m.warnings, m.created_at,
+       found.rank, excerpt(b.text, b.text_chars, 0, $1::int)::text AS text
 FROM (
     SELECT message_id, rank FROM (
         SELECT e.message_id, (CASE WHEN e.heading && $2::int[]
@@ -47,9 +49,18 @@ type SearchParams struct {
 }
 
 type SearchRow struct {
-	Message Message
-	Rank    int
-	Text    string
+	ID              id.Message
+	ThreadID        id.Thread
+	InboxID         id.Inbox
+	Direction       api.Direction
+	FromAddress     string
+	ToAddress       string
+	Subject         string
+	AttachmentCount int
+	Warnings        []api.Warning
+	CreatedAt       time.Time
+	Rank            int
+	Text            string
 }
 
 func (q *Queries) Search(ctx context.Context, arg SearchParams) ([]SearchRow, error) {
@@ -73,28 +84,16 @@ func (q *Queries) Search(ctx context.Context, arg SearchParams) ([]SearchRow, er
 	for rows.Next() {
 		var i SearchRow
 		if err := rows.Scan(
-			&i.Message.ID,
-			&i.Message.SpaceID,
-			&i.Message.InboxID,
-			&i.Message.ThreadID,
-			&i.Message.Position,
-			&i.Message.Direction,
-			&i.Message.FromAddress,
-			&i.Message.FromName,
-			&i.Message.ToAddress,
-			&i.Message.ToName,
-			&i.Message.Cc,
-			&i.Message.Bcc,
-			&i.Message.ReplyTo,
-			&i.Message.Subject,
-			&i.Message.Correspondent,
-			&i.Message.HeaderID,
-			&i.Message.Fingerprint,
-			&i.Message.HasHTML,
-			&i.Message.AttachmentCount,
-			&i.Message.Automatic,
-			&i.Message.Warnings,
-			&i.Message.CreatedAt,
+			&i.ID,
+			&i.ThreadID,
+			&i.InboxID,
+			&i.Direction,
+			&i.FromAddress,
+			&i.ToAddress,
+			&i.Subject,
+			&i.AttachmentCount,
+			&i.Warnings,
+			&i.CreatedAt,
 			&i.Rank,
 			&i.Text,
 		); err != nil {

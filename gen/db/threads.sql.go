@@ -23,7 +23,7 @@ func (q *Queries) ThreadAbandonByInbox(ctx context.Context, inboxID id.Inbox) er
 }
 
 const threadCountUnanswered = `-- name: ThreadCountUnanswered :one
-SELECT count(*)::int FROM threads WHERE inbox_id = ANY ($1::inbox_id[]) AND unanswered
+SELECT coalesce(sum(threads), 0)::int FROM thread_tallies WHERE inbox_id = ANY ($1::inbox_id[]) AND kind LIKE '% unanswered%'
 `
 
 func (q *Queries) ThreadCountUnanswered(ctx context.Context, inboxIds []id.Inbox) (int, error) {
@@ -213,95 +213,146 @@ func (q *Queries) ThreadLeaseUpsert(ctx context.Context, arg ThreadLeaseUpsertPa
 
 const threadList = `-- name: ThreadList :many
 SELECT threads.id, threads.space_id, threads.inbox_id, threads.subject, threads.counterpart, threads.origin, threads.counterpart_name, threads.reply_to, threads.status, threads.labels, threads.archived, threads.unread, threads.unanswered, threads.heard, threads.proven_at, threads.message_count, threads.last_message_at, threads.last_inbound_at, threads.last_outbound_at, threads.read_count, threads.hidden FROM unnest($1::inbox_id[]) AS box (id), LATERAL (
-    SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM (
-        (SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM threads WHERE unanswered AND $2::boolean ORDER BY last_message_at DESC, id DESC)
-        UNION ALL
-        (SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM threads WHERE NOT hidden AND $2::boolean IS NOT TRUE ORDER BY last_message_at DESC, id DESC)
-    ) t
-    WHERE t.inbox_id = box.id
+    SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM threads t
+    WHERE t.inbox_id = box.id AND NOT t.hidden AND t.last_message_at >= $2::timestamptz
       AND (t.last_message_at, t.id) < ($3::timestamptz, $4::thread_id)
-      AND t.last_message_at >= $5::timestamptz
-      AND t.unanswered = coalesce($2::boolean, t.unanswered)
-      AND t.archived = coalesce($6::boolean, t.archived)
-      AND t.unread = coalesce($7::boolean, t.unread)
-      AND $8::text IN ('', t.status)
-      AND ($9::text = '' OR $9::text = ANY (t.labels))
-      AND ($10::text = '' OR strpos(fold(t.counterpart || ' ' || t.counterpart_name || ' ' || t.subject), fold($10::text)) > 0)
-      AND CASE $11::text
-          WHEN 'received' THEN t.last_inbound_at IS NOT NULL
-          WHEN 'sent' THEN t.last_outbound_at IS NOT NULL
-          WHEN 'drafts' THEN t.id IN (SELECT o.thread_id FROM outbox o WHERE o.inbox_id = ANY ($1::inbox_id[]) AND o.status = 'draft')
-          ELSE true END
-    ORDER BY t.last_message_at DESC, t.id DESC LIMIT $12::int
+    ORDER BY t.last_message_at DESC, t.id DESC LIMIT $5::int
 ) threads
-ORDER BY threads.last_message_at DESC, threads.id DESC LIMIT $12::int
+ORDER BY threads.last_message_at DESC, threads.id DESC LIMIT $5::int
 `
 
 type ThreadListParams struct {
-	InboxIDs   []id.Inbox
-	Unanswered *bool
-	BeforeAt   time.Time
-	BeforeID   id.Thread
-	Since      time.Time
-	Archived   *bool
-	Unread     *bool
-	Status     string
-	Label      string
-	Query      string
-	Folder     string
-	PageSize   int
+	InboxIDs []id.Inbox
+	Since    time.Time
+	BeforeAt time.Time
+	BeforeID id.Thread
+	PageSize int
 }
 
-type ThreadListRow struct {
-	Thread Thread
-}
-
-// Each inbox gives its own newest page, from the index that fits. Only one branch of the union runs; each has
-// its own ORDER BY, without which PostgreSQL would sort the whole inbox.
-func (q *Queries) ThreadList(ctx context.Context, arg ThreadListParams) ([]ThreadListRow, error) {
+func (q *Queries) ThreadList(ctx context.Context, arg ThreadListParams) ([]Thread, error) {
 	rows, err := q.db.Query(ctx, threadList,
 		arg.InboxIDs,
-		arg.Unanswered,
+		arg.Since,
 		arg.BeforeAt,
 		arg.BeforeID,
-		arg.Since,
-		arg.Archived,
-		arg.Unread,
-		arg.Status,
-		arg.Label,
-		arg.Query,
-		arg.Folder,
 		arg.PageSize,
 	)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []ThreadListRow{}
+	items := []Thread{}
 	for rows.Next() {
-		var i ThreadListRow
+		var i Thread
 		if err := rows.Scan(
-			&i.Thread.ID,
-			&i.Thread.SpaceID,
-			&i.Thread.InboxID,
-			&i.Thread.Subject,
-			&i.Thread.Counterpart,
-			&i.Thread.Origin,
-			&i.Thread.CounterpartName,
-			&i.Thread.ReplyTo,
-			&i.Thread.Status,
-			&i.Thread.Labels,
-			&i.Thread.Archived,
-			&i.Thread.Unread,
-			&i.Thread.Unanswered,
-			&i.Thread.Heard,
-			&i.Thread.ProvenAt,
-			&i.Thread.MessageCount,
-			&i.Thread.LastMessageAt,
-			&i.Thread.LastInboundAt,
-			&i.Thread.LastOutboundAt,
-			&i.Thread.ReadCount,
-			&i.Thread.Hidden,
+			&i.ID,
+			&i.SpaceID,
+			&i.InboxID,
+			&i.Subject,
+			&i.Counterpart,
+			&i.Origin,
+			&i.CounterpartName,
+			&i.ReplyTo,
+			&i.Status,
+			&i.Labels,
+			&i.Archived,
+			&i.Unread,
+			&i.Unanswered,
+			&i.Heard,
+			&i.ProvenAt,
+			&i.MessageCount,
+			&i.LastMessageAt,
+			&i.LastInboundAt,
+			&i.LastOutboundAt,
+			&i.ReadCount,
+			&i.Hidden,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const threadListFiltered = `-- name: ThreadListFiltered :many
+SELECT threads.id, threads.space_id, threads.inbox_id, threads.subject, threads.counterpart, threads.origin, threads.counterpart_name, threads.reply_to, threads.status, threads.labels, threads.archived, threads.unread, threads.unanswered, threads.heard, threads.proven_at, threads.message_count, threads.last_message_at, threads.last_inbound_at, threads.last_outbound_at, threads.read_count, threads.hidden FROM thread_tallies k, LATERAL (
+    SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM (
+        (SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM threads t WHERE NOT $1::boolean AND t.inbox_id = k.inbox_id AND thread_kind(t) = k.kind
+         ORDER BY t.last_message_at DESC, t.id DESC)
+        UNION ALL
+        (SELECT t.id, t.space_id, t.inbox_id, t.subject, t.counterpart, t.origin, t.counterpart_name, t.reply_to, t.status, t.labels, t.archived, t.unread, t.unanswered, t.heard, t.proven_at, t.message_count, t.last_message_at, t.last_inbound_at, t.last_outbound_at, t.read_count, t.hidden FROM (SELECT DISTINCT o.thread_id FROM outbox o WHERE o.inbox_id = k.inbox_id AND o.status = 'draft') drafted,
+         LATERAL (SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM threads x WHERE x.id = drafted.thread_id OFFSET 0) t
+         WHERE $1::boolean AND thread_kind(t) = k.kind ORDER BY t.last_message_at DESC, t.id DESC)
+    ) t
+    WHERE (t.last_message_at, t.id) < ($2::timestamptz, $3::thread_id) AND t.last_message_at >= $4::timestamptz
+      AND ($5::text = '' OR $5::text = ANY (t.labels))
+      AND ($6::text = '' OR strpos(fold(t.counterpart || ' ' || t.counterpart_name || ' ' || t.subject), fold($6::text)) > 0)
+    ORDER BY t.last_message_at DESC, t.id DESC LIMIT $7::int
+) threads
+WHERE k.inbox_id = ANY ($8::inbox_id[]) AND k.threads > 0
+  AND string_to_array(k.kind, ' ') @> $9::text[] AND NOT string_to_array(k.kind, ' ') && $10::text[]
+ORDER BY threads.last_message_at DESC, threads.id DESC LIMIT $7::int
+`
+
+type ThreadListFilteredParams struct {
+	Drafts        bool
+	BeforeAt      time.Time
+	BeforeID      id.Thread
+	Since         time.Time
+	Label         string
+	Query         string
+	PageSize      int
+	InboxIDs      []id.Inbox
+	WithTraits    []string
+	WithoutTraits []string
+}
+
+// Each kind that fits gives its own newest page. Only one branch of the union runs: drafts are found from the outbox.
+func (q *Queries) ThreadListFiltered(ctx context.Context, arg ThreadListFilteredParams) ([]Thread, error) {
+	rows, err := q.db.Query(ctx, threadListFiltered,
+		arg.Drafts,
+		arg.BeforeAt,
+		arg.BeforeID,
+		arg.Since,
+		arg.Label,
+		arg.Query,
+		arg.PageSize,
+		arg.InboxIDs,
+		arg.WithTraits,
+		arg.WithoutTraits,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Thread{}
+	for rows.Next() {
+		var i Thread
+		if err := rows.Scan(
+			&i.ID,
+			&i.SpaceID,
+			&i.InboxID,
+			&i.Subject,
+			&i.Counterpart,
+			&i.Origin,
+			&i.CounterpartName,
+			&i.ReplyTo,
+			&i.Status,
+			&i.Labels,
+			&i.Archived,
+			&i.Unread,
+			&i.Unanswered,
+			&i.Heard,
+			&i.ProvenAt,
+			&i.MessageCount,
+			&i.LastMessageAt,
+			&i.LastInboundAt,
+			&i.LastOutboundAt,
+			&i.ReadCount,
+			&i.Hidden,
 		); err != nil {
 			return nil, err
 		}
@@ -328,17 +379,19 @@ func (q *Queries) ThreadMarkSent(ctx context.Context, arg ThreadMarkSentParams) 
 }
 
 const threadOldestFree = `-- name: ThreadOldestFree :one
-SELECT threads.id, threads.space_id, threads.inbox_id, threads.subject, threads.counterpart, threads.origin, threads.counterpart_name, threads.reply_to, threads.status, threads.labels, threads.archived, threads.unread, threads.unanswered, threads.heard, threads.proven_at, threads.message_count, threads.last_message_at, threads.last_inbound_at, threads.last_outbound_at, threads.read_count, threads.hidden FROM unnest($1::inbox_id[]) AS box (id), LATERAL (
+SELECT threads.id, threads.space_id, threads.inbox_id, threads.subject, threads.counterpart, threads.origin, threads.counterpart_name, threads.reply_to, threads.status, threads.labels, threads.archived, threads.unread, threads.unanswered, threads.heard, threads.proven_at, threads.message_count, threads.last_message_at, threads.last_inbound_at, threads.last_outbound_at, threads.read_count, threads.hidden FROM thread_tallies k, LATERAL (
     SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM threads t
-    WHERE t.inbox_id = box.id AND t.unanswered AND NOT EXISTS (SELECT FROM thread_leases l WHERE l.thread_id = t.id AND l.until > $2)
+    WHERE t.inbox_id = k.inbox_id AND thread_kind(t) = k.kind
+      AND NOT EXISTS (SELECT FROM thread_leases l WHERE l.thread_id = t.id AND l.until > $1)
     ORDER BY t.last_message_at, t.id LIMIT 1
 ) threads
+WHERE k.inbox_id = ANY ($2::inbox_id[]) AND k.kind LIKE '% unanswered%'
 ORDER BY threads.last_message_at, threads.id LIMIT 1
 `
 
 type ThreadOldestFreeParams struct {
-	InboxIDs []id.Inbox
 	Now      time.Time
+	InboxIDs []id.Inbox
 }
 
 type ThreadOldestFreeRow struct {
@@ -346,7 +399,7 @@ type ThreadOldestFreeRow struct {
 }
 
 func (q *Queries) ThreadOldestFree(ctx context.Context, arg ThreadOldestFreeParams) (ThreadOldestFreeRow, error) {
-	row := q.db.QueryRow(ctx, threadOldestFree, arg.InboxIDs, arg.Now)
+	row := q.db.QueryRow(ctx, threadOldestFree, arg.Now, arg.InboxIDs)
 	var i ThreadOldestFreeRow
 	err := row.Scan(
 		&i.Thread.ID,

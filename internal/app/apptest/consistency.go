@@ -13,6 +13,9 @@ var invariants = map[string]string{
 		SELECT count(*) FROM inboxes i JOIN spaces s ON s.id = i.space_id LEFT JOIN outbox_tallies t ON t.inbox_id = i.id
 		WHERE NOT s.erasing AND (coalesce(t.drafts, 0), coalesce(t.queued, 0)) <> (
 			SELECT count(*) FILTER (WHERE status = 'draft'), count(*) FILTER (WHERE status = 'queued') FROM outbox WHERE inbox_id = i.id)`,
+	"the thread tallies match the threads": `
+		SELECT count(*) FROM (SELECT inbox_id, thread_kind(t) AS kind, count(*) FROM threads t GROUP BY 1, 2) counted
+		FULL JOIN thread_tallies k USING (inbox_id, kind) WHERE coalesce(counted.count, 0) <> coalesce(k.threads, 0)`,
 	"a thread counts its messages": `
 		SELECT count(*) FROM threads t JOIN spaces s ON s.id = t.space_id
 		WHERE NOT s.erasing AND t.message_count <> (SELECT count(*) FROM messages WHERE thread_id = t.id)`,

@@ -1,44 +1,106 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 )
 
-// While one of a space's joint transactions waits for the disk, another does its work.
+// While one of a space's batches waits for the database, another does its work.
 const jointWorkers = 2
 
-// share is one caller's part of a joint transaction.
-type share struct {
-	space id.Space
-	inbox id.Inbox
-	work  func(*Tx) error
+// Share is one piece of a transaction's work. It changes only its inbox, or what it has locked by name.
+type Share struct {
+	Inbox id.Inbox
+	Work  func(*Tx) error
 }
 
-// InJointTx is InTx for frequent, brief work on one inbox. A space's concurrent calls share a transaction, so they queue
-// for its journal and wait for the disk once. If one of them fails, each is run again alone.
+// Together runs shares so that their statements travel together. Those of one inbox run one after the other, in order.
+func (tx *Tx) Together(ctx context.Context, shares []Share) error {
+	works := make([]func() error, len(shares))
+	for i, share := range shares {
+		works[i] = func() error {
+			if err := tx.pipeline.lockstep.own(share.Inbox); err != nil {
+				return err
+			}
+			return share.Work(tx)
+		}
+	}
+	return tx.pipeline.together(ctx, works)
+}
+
+// NameLock keeps whoever asks for the same name waiting, until tx or the share of it ends.
+func (tx *Tx) NameLock(ctx context.Context, name string) error {
+	if err := tx.pipeline.lockstep.own(name); err != nil {
+		return err
+	}
+	return tx.Queries.NameLock(ctx, name)
+}
+
+// HasLocked reports whether InJointTx has taken an inbox's lock already.
+func (tx *Tx) HasLocked(inbox id.Inbox) bool { return slices.Contains(tx.locked, inbox) }
+
+type jointShare struct {
+	Share
+	space id.Space
+}
+
+// InJointTx is InTx for a frequent, brief Share. A space's concurrent calls share a transaction, so they queue for its
+// journal and wait for the disk once. If one of them fails, each is run again alone.
 func (d *DB) InJointTx(ctx context.Context, space id.Space, inbox id.Inbox, work func(*Tx) error) error {
 	// work writes to its caller's variables, so the caller stays until it is over. It has its own context to end it.
-	_, err := d.joint.Do(context.WithoutCancel(ctx), space, share{space, inbox, work})
+	_, err := d.joint.Do(context.WithoutCancel(ctx), space, jointShare{Share{inbox, work}, space})
 	return err
 }
 
-func (d *DB) runJointly(ctx context.Context, shares []share) ([]struct{}, error) {
-	return make([]struct{}, len(shares)), d.InTx(ctx, func(tx *Tx) (err error) {
-		if len(shares) > 1 { // all at once and in order, which keeps the locks from deadlocking
-			locks := db.InboxLockInSpaceParams{SpaceID: shares[0].space}
-			for _, s := range shares {
-				locks.InboxIDs = append(locks.InboxIDs, s.inbox)
-			}
-			err = tx.InboxLockInSpace(ctx, locks)
-		}
-		for _, s := range shares {
-			if err == nil {
-				err = s.work(tx)
-			}
-		}
-		return err
+func (d *DB) runJointly(ctx context.Context, joined []jointShare) ([]struct{}, error) {
+	shares, inboxes := make([]Share, len(joined)), make([]id.Inbox, len(joined))
+	for i, j := range joined {
+		shares[i], inboxes[i] = j.Share, j.Inbox
+	}
+	return make([]struct{}, len(joined)), d.InTx(ctx, func(tx *Tx) error {
+		// All at once and in order, which keeps the locks from deadlocking. Another space's inbox is not found later.
+		err := tx.InboxLockInSpace(ctx, db.InboxLockInSpaceParams{SpaceID: joined[0].space, InboxIDs: inboxes})
+		tx.locked = inboxes
+		return cmp.Or(err, tx.Together(ctx, shares))
 	})
+}
+
+// Jointly runs frequent, brief reading outside a transaction. A space's concurrent calls share their trips to the
+// database, so a slow one would hold up the others. read may be run again.
+func Jointly[T any](ctx context.Context, d *DB, space id.Space, read func(Session) (T, error)) (T, error) {
+	var (
+		result  T
+		readErr error
+	)
+	_, err := d.reads.Do(ctx, space, func(q Session) { result, readErr = read(q) })
+	if err != nil { // read may still be running
+		var none T
+		return none, err
+	}
+	return result, readErr
+}
+
+func (d *DB) readJointly(ctx context.Context, reads []func(Session)) ([]struct{}, error) {
+	conn, err := d.Pool.Acquire(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("connect to the database: %w", err)
+	}
+	defer conn.Release()
+	p := &pipeline{conn: conn.Conn()}
+	q, works := d.Session.on(p), make([]func() error, len(reads))
+	for i, read := range reads {
+		works[i] = func() error {
+			read(q)
+			return nil // a refusal is that caller's alone
+		}
+	}
+	if err = p.together(ctx, works); err == nil && p.held.Len() > 0 {
+		err = p.flush(ctx)
+	}
+	return make([]struct{}, len(reads)), err
 }

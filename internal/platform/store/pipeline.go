@@ -19,6 +19,7 @@ type pipeline struct {
 	conn      *pgx.Conn
 	held      pgx.Batch
 	heldBytes int
+	lockstep  *lockstep // while several works share the connection
 }
 
 // header is the comment with which sqlc starts a query, like "-- name: InboxLock :exec".
@@ -83,10 +84,18 @@ func (p *pipeline) flush(ctx context.Context) error {
 	return err
 }
 
-// send sends what is held and then one statement, whose result is the next to read.
-func (p *pipeline) send(ctx context.Context, sql string, args []any) (pgx.BatchResults, error) {
+func (p *pipeline) take() pgx.Batch {
 	batch := p.held
 	p.held, p.heldBytes = pgx.Batch{}, 0
+	return batch
+}
+
+// send sends what is held and then one statement, whose result is the next to read.
+func (p *pipeline) send(ctx context.Context, sql string, args []any) (pgx.BatchResults, error) {
+	if p.lockstep != nil {
+		return p.lockstep.await(p.held.Queue(sql, args...))
+	}
+	batch := p.take()
 	earlier := batch.QueuedQueries
 	batch.Queue(sql, args...)
 	results := p.conn.SendBatch(ctx, &batch)

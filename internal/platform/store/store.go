@@ -37,13 +37,20 @@ type Session struct {
 // Now returns the time at PostgreSQL's precision, so that it reads back unchanged.
 func (s Session) Now() time.Time { return s.clock.Now().Truncate(time.Microsecond) }
 
+// on returns the session with its queries sent through p.
+func (s Session) on(p *pipeline) Session {
+	s.Queries = db.New(p)
+	return s
+}
+
 // DB is the database. Each of its queries runs alone; InTx groups them.
 type DB struct {
 	Session
 	Pool  *pgxpool.Pool
 	Hub   *notify.Hub
 	jobs  *river.Client[pgx.Tx] // only inserts
-	joint *batch.Keyed[id.Space, share, struct{}]
+	joint *batch.Keyed[id.Space, jointShare, struct{}]
+	reads *batch.Keyed[id.Space, func(Session), struct{}]
 }
 
 // Open connects to a database that Migrate has prepared.
@@ -63,6 +70,7 @@ func Open(ctx context.Context, url string, clk clock.Clock, log *slog.Logger) (*
 	}
 	d := &DB{Session: Session{db.New(pool), clk}, Pool: pool, Hub: notify.NewHub(), jobs: jobs}
 	d.joint = batch.NewKeyed[id.Space](jointWorkers, d.runJointly)
+	d.reads = batch.NewKeyed[id.Space](jointWorkers, d.readJointly)
 	return d, nil
 }
 
@@ -113,6 +121,7 @@ func prepareConnection(ctx context.Context, conn *pgx.Conn) error {
 	if _, err := conn.Exec(ctx, sessionSettings); err != nil {
 		return fmt.Errorf("configure the connection: %w", err)
 	}
+	registerIntegers(conn.TypeMap())
 	rows, _ := conn.Query(ctx, "SELECT typname, oid, typarray FROM pg_type WHERE typbasetype = 'uuid'::regtype")
 	var (
 		name          string

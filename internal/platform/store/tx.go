@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -26,14 +27,10 @@ const (
 type Tx struct {
 	Session
 	pipeline *pipeline
-	jobs     *river.Client[pgx.Tx]
-	last     []lastStep
+	locked   []id.Inbox
+	jobs     []river.JobArgs
+	events   map[id.Space][]db.Event
 	topics   []string
-}
-
-type lastStep struct {
-	space id.Space
-	run   func(context.Context) error
 }
 
 // InTx runs work in a transaction, and returns nil only once it is durable. work is run again after a deadlock,
@@ -67,15 +64,15 @@ func (d *DB) try(ctx context.Context, work func(*Tx) error) error {
 
 	p := &pipeline{conn: conn.Conn()}
 	p.held.Queue("BEGIN")
-	tx := &Tx{Session: Session{db.New(p), d.clock}, pipeline: p, jobs: d.jobs}
+	tx := &Tx{Session: d.on(p), pipeline: p, events: map[id.Space][]db.Event{}}
 	if err := work(tx); err != nil {
 		return err
 	}
-	slices.SortStableFunc(tx.last, func(a, b lastStep) int { return a.space.Compare(b.space) })
-	for _, step := range tx.last {
-		if err := step.run(ctx); err != nil {
-			return err
-		}
+	if err := d.insertJobs(ctx, tx); err != nil {
+		return err
+	}
+	if err := tx.appendEvents(ctx); err != nil {
+		return err
 	}
 	tag, err := p.Exec(ctx, "COMMIT")
 	if err != nil {
@@ -98,27 +95,53 @@ func rollBack(ctx context.Context, conn *pgx.Conn) {
 	_, _ = conn.Exec(ctx, "ROLLBACK")
 }
 
-// Last runs step just before the commit, so that a lock it takes on the space is held briefly. Steps run in the
-// order of their spaces, which keeps such locks from deadlocking.
-func (tx *Tx) Last(space id.Space, step func(context.Context) error) {
-	tx.last = append(tx.last, lastStep{space, step})
+// Append adds an event to its space's journal, which gives it its position and time at the commit.
+func (tx *Tx) Append(e db.Event) { tx.events[e.SpaceID] = append(tx.events[e.SpaceID], e) }
+
+// appendEvents comes last, so that a journal's head is locked briefly, and goes by space, so that heads cannot deadlock.
+func (tx *Tx) appendEvents(ctx context.Context) error {
+	for _, space := range slices.SortedFunc(maps.Keys(tx.events), id.Space.Compare) {
+		all := db.EventAppendParams{SpaceID: space, At: tx.Now()}
+		for _, e := range tx.events[space] {
+			all.Ids, all.Kinds, all.Details = append(all.Ids, e.ID), append(all.Kinds, e.Kind), append(all.Details, e.Detail)
+			all.ActorKinds, all.ActorNames = append(all.ActorKinds, string(e.ActorKind)), append(all.ActorNames, e.ActorName)
+			all.ActorIds, all.InboxIDs = append(all.ActorIds, e.ActorID), append(all.InboxIDs, e.InboxID)
+			all.ThreadIds, all.MessageIDs = append(all.ThreadIds, e.ThreadID), append(all.MessageIDs, e.MessageID)
+			all.Contacts, all.Domains = append(all.Contacts, e.Contact), append(all.Domains, e.Domain)
+			all.CampaignIds, all.AudienceIds = append(all.CampaignIds, e.CampaignID), append(all.AudienceIds, e.AudienceID)
+		}
+		if err := tx.EventAppend(ctx, all); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Signal wakes the topics' subscribers after the commit.
 func (tx *Tx) Signal(topics ...string) { tx.topics = append(tx.topics, topics...) }
 
 // Enqueue adds a job, which exists only if the transaction commits.
-func (tx *Tx) Enqueue(ctx context.Context, job river.JobArgs) error {
+func (tx *Tx) Enqueue(_ context.Context, job river.JobArgs) error {
+	tx.jobs = append(tx.jobs, job)
+	return nil
+}
+
+func (d *DB) insertJobs(ctx context.Context, tx *Tx) error {
+	if len(tx.jobs) == 0 {
+		return nil
+	}
 	if err := tx.pipeline.flush(ctx); err != nil {
 		return err
 	}
 	// River wants a pgx.Tx. Ours has already begun, so the statement that would begin it is empty.
 	begun, err := tx.pipeline.conn.BeginTx(ctx, pgx.TxOptions{BeginQuery: ";"})
-	if err == nil {
-		_, err = tx.jobs.InsertTx(ctx, begun, job, nil)
-	}
 	if err != nil {
-		return fmt.Errorf("enqueue %s: %w", job.Kind(), err)
+		return err
+	}
+	for _, job := range tx.jobs {
+		if _, err := d.jobs.InsertTx(ctx, begun, job, nil); err != nil {
+			return fmt.Errorf("enqueue %s: %w", job.Kind(), err)
+		}
 	}
 	return nil
 }

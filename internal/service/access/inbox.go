@@ -118,8 +118,10 @@ func (c *Caller) LockMessage(ctx context.Context, tx *store.Tx, message id.Messa
 }
 
 func (c *Caller) lock(ctx context.Context, tx *store.Tx, inbox id.Inbox) (Inbox, error) {
-	if err := tx.InboxLockInSpace(ctx, db.InboxLockInSpaceParams{InboxIDs: []id.Inbox{inbox}, SpaceID: c.Space.ID}); err != nil {
-		return Inbox{}, err
+	if !tx.HasLocked(inbox) {
+		if err := tx.InboxLockInSpace(ctx, db.InboxLockInSpaceParams{InboxIDs: []id.Inbox{inbox}, SpaceID: c.Space.ID}); err != nil {
+			return Inbox{}, err
+		}
 	}
 	return c.OpenInbox(ctx, tx.Session, inbox)
 }
@@ -166,8 +168,10 @@ func openInboxes(ctx context.Context, q store.Session, inboxes ...id.Inbox) (map
 
 // LockInbox is LockInboxes for one. It is not found if its space is being erased.
 func LockInbox(ctx context.Context, tx *store.Tx, inbox id.Inbox) (Inbox, error) {
-	if err := tx.InboxLock(ctx, []id.Inbox{inbox}); err != nil {
-		return Inbox{}, err
+	if !tx.HasLocked(inbox) {
+		if err := tx.InboxLock(ctx, []id.Inbox{inbox}); err != nil {
+			return Inbox{}, err
+		}
 	}
 	return OpenInbox(ctx, tx.Session, inbox)
 }

@@ -3,6 +3,7 @@ package delivery
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/facteur-mail/facteur/internal/mail/courier"
@@ -93,7 +94,8 @@ func (d Dispatcher) localOutcome(ctx context.Context, to string, err error) cour
 func (d Dispatcher) settle(ctx context.Context, claim outbox.Claim, outcomes []courier.Outcome, raw []byte) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), settleTimeout)
 	defer cancel()
-	return d.withClaim(ctx, claim, func(tx *store.Tx, box access.Inbox) error {
+	blocks := slices.ContainsFunc(outcomes, func(o courier.Outcome) bool { return o.Result == courier.Dead })
+	return d.withClaim(ctx, claim, blocks, func(tx *store.Tx, box access.Inbox) error {
 		m, err := outbox.Settle(ctx, tx, box, claim, outcomes, raw)
 		for _, o := range outcomes {
 			if err == nil && o.Result == courier.Dead {

@@ -114,22 +114,28 @@ func (d Dispatcher) takeOverLapsed(ctx context.Context, ours func(token string) 
 			continue
 		}
 		claim := outbox.Claim{Message: row.MessageID, Space: row.SpaceID, Inbox: row.InboxID, Token: row.Token}
-		err = errors.Join(err, d.withClaim(ctx, claim, func(tx *store.Tx, box access.Inbox) error {
+		err = errors.Join(err, d.withClaim(ctx, claim, false, func(tx *store.Tx, box access.Inbox) error {
 			return outbox.TakeOver(ctx, tx, box, claim)
 		}))
 	}
 	return err
 }
 
-// withClaim runs work with a claim's inbox locked. A claim that is lost or erased is no error: there is nothing to do.
-func (d Dispatcher) withClaim(ctx context.Context, claim outbox.Claim, work func(*store.Tx, access.Inbox) error) error {
-	err := d.DB.InJointTx(ctx, claim.Space, claim.Inbox, func(tx *store.Tx) error {
+// withClaim runs work with a claim's inbox locked; alone is for work that reaches other inboxes. A claim that is lost or
+// erased is no error: there is nothing to do.
+func (d Dispatcher) withClaim(ctx context.Context, claim outbox.Claim, alone bool, work func(*store.Tx, access.Inbox) error) (err error) {
+	locked := func(tx *store.Tx) error {
 		box, err := access.LockInbox(ctx, tx, claim.Inbox)
 		if err != nil {
 			return err
 		}
 		return work(tx, box)
-	})
+	}
+	if alone {
+		err = d.DB.InTx(ctx, locked)
+	} else {
+		err = d.DB.InJointTx(ctx, claim.Space, claim.Inbox, locked)
+	}
 	if errors.Is(err, outbox.ErrClaimLost) {
 		return nil
 	}

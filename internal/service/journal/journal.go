@@ -38,13 +38,10 @@ func Record(tx *store.Tx, space access.Space, by access.Actor, e Entry) {
 	if space.Hooked {
 		tx.Signal(WebhookTopic)
 	}
-	tx.Last(space.ID, func(ctx context.Context) error {
-		return tx.EventAppend(ctx, db.EventAppendParams{
-			SpaceID: space.ID, ID: id.New[id.Event](), At: tx.Now(), Kind: string(e.Kind),
-			ActorKind: by.Kind, ActorName: by.Name, ActorID: by.ID,
-			InboxID: e.Inbox, ThreadID: e.Thread, MessageID: e.Message, Contact: e.Contact, Domain: e.Domain, Detail: e.Detail,
-			CampaignID: e.Campaign, AudienceID: e.Audience,
-		})
+	tx.Append(db.Event{
+		SpaceID: space.ID, ID: id.New[id.Event](), Kind: string(e.Kind), ActorKind: by.Kind, ActorName: by.Name, ActorID: by.ID,
+		InboxID: e.Inbox, ThreadID: e.Thread, MessageID: e.Message, Contact: e.Contact, Domain: e.Domain, Detail: e.Detail,
+		CampaignID: e.Campaign, AudienceID: e.Audience,
 	})
 }
 

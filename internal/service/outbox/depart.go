@@ -63,21 +63,25 @@ func Depart(ctx context.Context, tx *store.Tx, cfg *config.Config, due []db.Outb
 	if err != nil {
 		return nil, err
 	}
-	var departures []Departure
-	for _, m := range stillDue {
+	var (
+		departures = make([]Departure, len(stillDue))
+		shares     []store.Share
+	)
+	for i, m := range stillDue {
 		box, found := boxes[m.InboxID]
 		if !found { // its space is being erased
 			continue
 		}
-		d, tally := Departure{Box: box, State: m}, tallies[m.InboxID]
-		if err := d.examine(ctx, tx, cfg, &tally.History); err != nil {
-			return nil, err
-		}
-		if tallies[m.InboxID] = tally; d.Claim.Token != "" {
-			departures = append(departures, d)
-		}
+		departures[i] = Departure{Box: box, State: m}
+		shares = append(shares, store.Share{Inbox: box.ID, Work: func(tx *store.Tx) error {
+			tally := tallies[box.ID]
+			err := departures[i].examine(ctx, tx, cfg, &tally.History)
+			tallies[box.ID] = tally
+			return err
+		}})
 	}
-	return departures, nil
+	err = tx.Together(ctx, shares)
+	return slices.DeleteFunc(departures, func(d Departure) bool { return d.Claim.Token == "" }), err
 }
 
 func (d *Departure) examine(ctx context.Context, tx *store.Tx, cfg *config.Config, history *pacing.History) error {

@@ -78,19 +78,20 @@ func share(sizes []db.MessageSizesByThreadRow, how thread.Reading, budget int) [
 // GetMessage implements get_message.
 func (t Tools) GetMessage(ctx context.Context, req api.GetMessageRequestObject) (api.GetMessageResponseObject, error) {
 	caller, args := access.From(ctx), req.Body
-	excerpt := thread.Excerpt{Message: args.MessageID, Allowance: opt.Or(args.MaxChars, thread.Whole)}
-	messages, err := thread.Read(ctx, t.DB.Session, caller, thread.Reading{Skip: opt.Value(args.Offset)}, excerpt)
+	result, err := store.Jointly(ctx, t.DB, caller.Space.ID, func(q store.Session) (api.GetMessage200JSONResponse, error) {
+		excerpt := thread.Excerpt{Message: args.MessageID, Allowance: opt.Or(args.MaxChars, thread.Whole)}
+		messages, err := thread.Read(ctx, q, caller, thread.Reading{Skip: opt.Value(args.Offset)}, excerpt)
+		if err != nil {
+			return api.GetMessage200JSONResponse{}, err
+		}
+		events, err := q.EventListByMessage(ctx, db.EventListByMessageParams{ThreadID: messages[0].ThreadID, MessageID: args.MessageID})
+		return api.GetMessage200JSONResponse{Message: messages[0], Events: journal.View(caller, events)}, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	message := messages[0]
-	events, err := t.DB.EventListByMessage(ctx, db.EventListByMessageParams{ThreadID: message.ThreadID, MessageID: message.ID})
-	if err != nil {
-		return nil, err
-	}
-	result := api.GetMessage200JSONResponse{Message: message, Events: journal.View(caller, events)}
-	if message.Status == api.MessageStatusQueued {
-		result.Waiting, err = t.waiting(ctx, caller, message)
+	if result.Message.Status == api.MessageStatusQueued {
+		result.Waiting, err = t.waiting(ctx, caller, result.Message)
 	}
 	if include := opt.Value(args.Include); len(include) > 0 && err == nil {
 		err = t.addSource(ctx, &result, include)

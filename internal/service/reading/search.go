@@ -49,14 +49,13 @@ func (t Tools) SearchMessages(ctx context.Context, req api.SearchMessagesRequest
 	if err != nil {
 		return nil, err
 	}
-	rows, next := cursor.Page(rows, *args.Limit, func(row db.SearchRow) searchPlace { return searchPlace{int32(row.Rank), row.Message.ID} })
+	rows, next := cursor.Page(rows, *args.Limit, func(row db.SearchRow) searchPlace { return searchPlace{int32(row.Rank), row.ID} })
 	result := api.SearchMessages200JSONResponse{Items: make([]api.Match, len(rows)), NextCursor: next}
 	var warnings []api.Warning
-	for i, row := range rows {
-		m := row.Message
+	for i, m := range rows {
 		result.Items[i] = api.Match{
 			MessageID: m.ID, ThreadID: m.ThreadID, InboxID: m.InboxID, Direction: m.Direction, From: m.FromAddress, To: m.ToAddress,
-			Subject: m.Subject, Snippet: words.Snippet(row.Text, wanted), HasAttachments: m.AttachmentCount > 0,
+			Subject: m.Subject, Snippet: words.Snippet(m.Text, wanted), HasAttachments: m.AttachmentCount > 0,
 			Untrusted: m.Direction == api.DirectionInbound, Warnings: m.Warnings, CreatedAt: caller.Space.Instant(m.CreatedAt),
 		}
 		warnings = append(warnings, m.Warnings...)

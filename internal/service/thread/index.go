@@ -43,12 +43,16 @@ func newWords(heading []string, body string) Words {
 	return Words{words.Of(heading...), words.Of(append(heading, body)...)}
 }
 
-// Salted returns words as a space's index holds them. The end of a space's id is random.
+// Salted returns sorted words as a space's index holds them. The end of a space's id is random. They stay sorted, which
+// spares PostgreSQL the work: adding only turns the ring of 32-bit numbers.
 func Salted(space id.Space, hashes []words.Hash) []int {
 	salt := words.Hash(binary.BigEndian.Uint32(space[12:]))
-	salted := make([]int, len(hashes))
-	for i, hash := range hashes {
-		salted[i] = int(int32(hash ^ salt))
+	first, _ := slices.BinarySearch(hashes, 1<<31-salt) // what becomes the least int32
+	salted := make([]int, 0, len(hashes))
+	for _, part := range [][]words.Hash{hashes[first:], hashes[:first]} {
+		for _, hash := range part {
+			salted = append(salted, int(int32(hash+salt)))
+		}
 	}
 	return salted
 }

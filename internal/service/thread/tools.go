@@ -4,15 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/facteur-mail/facteur/gen/api"
-	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
-	"github.com/facteur-mail/facteur/internal/platform/cursor"
-	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
@@ -23,72 +17,6 @@ import (
 // Tools are the tools that list and tidy threads.
 type Tools struct {
 	DB *store.DB
-}
-
-// listPlace is a thread's place in the list, newest first.
-type listPlace struct {
-	Micros int64
-	ID     id.Thread
-}
-
-// The start of the list: later than any thread, and within what PostgreSQL takes for a time.
-var listStart = listPlace{Micros: 1 << 56, ID: id.Thread{1}}
-
-// ListThreads implements list_threads.
-func (t Tools) ListThreads(ctx context.Context, req api.ListThreadsRequestObject) (api.ListThreadsResponseObject, error) {
-	caller, args := access.From(ctx), req.Body
-	since, err := caller.Space.ReadTime("since", args.Since)
-	if err != nil {
-		return nil, err
-	}
-	before, err := cursor.Read(args.Cursor, listStart)
-	if err != nil {
-		return nil, err
-	}
-	boxes, err := caller.OpenInboxes(ctx, t.DB.Session, nil)
-	if err != nil {
-		return nil, err
-	}
-	listed := access.IDs(boxes)
-	if args.InboxID != nil {
-		if !slices.Contains(listed, *args.InboxID) {
-			return nil, access.NotFound()
-		}
-		listed = []id.Inbox{*args.InboxID}
-	}
-	rows, err := t.DB.ThreadList(ctx, db.ThreadListParams{
-		InboxIDs: listed, BeforeAt: time.UnixMicro(min(max(before.Micros, 0), listStart.Micros)), BeforeID: before.ID,
-		Since: opt.Value(since), Unanswered: args.Unanswered, Archived: args.Archived, Unread: args.Unread,
-		Status: string(opt.Value(args.Status)), Label: opt.Value(args.Label), Query: strings.TrimSpace(opt.Value(args.Query)),
-		Folder: string(opt.Value(args.Folder)), PageSize: *args.Limit + 1,
-	})
-	if err != nil {
-		return nil, err
-	}
-	rows, next := cursor.Page(rows, *args.Limit, func(row db.ThreadListRow) listPlace {
-		return listPlace{row.Thread.LastMessageAt.UnixMicro(), row.Thread.ID}
-	})
-	page := api.ListThreads200JSONResponse{Items: views(caller.Space, rows), NextCursor: next, Inboxes: make([]api.InboxSummary, len(boxes))}
-	for i, box := range boxes {
-		page.Inboxes[i] = api.InboxSummary{ID: box.ID, Address: box.Address, Aliases: box.Aliases, Status: box.Status}
-	}
-	return page, nil
-}
-
-// Unanswered returns the newest threads that await an answer.
-func Unanswered(ctx context.Context, q store.Session, space access.Space, boxes []access.Inbox, limit int) ([]api.Thread, error) {
-	rows, err := q.ThreadList(ctx, db.ThreadListParams{
-		InboxIDs: access.IDs(boxes), Unanswered: new(true), BeforeAt: time.UnixMicro(listStart.Micros), BeforeID: listStart.ID, PageSize: limit,
-	})
-	return views(space, rows), err
-}
-
-func views(space access.Space, rows []db.ThreadListRow) []api.Thread {
-	threads := make([]api.Thread, len(rows))
-	for i, row := range rows {
-		threads[i] = View(space, row.Thread)
-	}
-	return threads
 }
 
 // ClassifyThread implements classify_thread.
