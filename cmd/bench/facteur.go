@@ -20,13 +20,15 @@ const human = "human@" + outsideZone
 // facteur is a live server with one space. Only pacing and rate limits are off.
 type facteur struct {
 	*server
+	node     *rig.Node
+	space    rig.Space
 	api      endpoint
 	smtpAddr string
 	relay    *relay
 	inboxes  []string // their ids
 }
 
-func (b *bench) startFacteur(ctx context.Context, inboxes int) (*facteur, error) {
+func (b *bench) startFacteur(ctx context.Context, inboxes int, settings ...string) (*facteur, error) {
 	dir, err := rig.PassableDir(b.dir, "facteur")
 	if err != nil {
 		return nil, err
@@ -36,7 +38,7 @@ func (b *bench) startFacteur(ctx context.Context, inboxes int) (*facteur, error)
 		return nil, err
 	}
 	f := &facteur{relay: relay}
-	site := rig.Site{Binary: b.binary, Domain: domain, DNS: b.dns.Addr, Relay: relay.Addr}
+	site := rig.Site{Binary: b.binary, Domain: domain, DNS: b.dns.Addr, Relay: relay.Addr, Env: settings}
 	if err := f.start(ctx, site, dir, inboxes); err != nil {
 		f.stop()
 		return nil, err
@@ -50,12 +52,12 @@ func (f *facteur) start(ctx context.Context, site rig.Site, dir string, inboxes 
 	if err != nil {
 		return err
 	}
-	f.server, f.smtpAddr = &server{node.Server}, node.SMTPAddr
+	f.node, f.server, f.smtpAddr = node, &server{node.Server}, node.SMTPAddr
 	space, err := node.Found(ctx, human, username(0))
 	if err != nil {
 		return err
 	}
-	f.api, f.inboxes = endpoint{node.HTTPAddr, space.Key}, []string{space.Inbox}
+	f.space, f.api, f.inboxes = space, endpoint{node.HTTPAddr, space.Key}, []string{space.Inbox}
 	for i := 1; i < inboxes; i++ {
 		var inbox struct{ ID string }
 		if err := f.call(ctx, "create_inbox", fmt.Sprintf(`{"username":%q,"display_name":"Agent"}`, username(i)), &inbox); err != nil {
@@ -79,9 +81,9 @@ func (f *facteur) call(ctx context.Context, tool, arguments string, result any) 
 }
 
 // output runs the command line as a client of the server.
-func (f *facteur) output(ctx context.Context, args ...string) (string, error) {
+func (f *facteur) output(ctx context.Context, key string, args ...string) (string, error) {
 	cli := f.Program
-	cli.Env = slices.Concat(cli.Env, []string{"FACTEUR_URL=http://" + f.api.addr, "FACTEUR_KEY=" + f.api.key})
+	cli.Env = slices.Concat(cli.Env, []string{"FACTEUR_URL=http://" + f.api.addr, "FACTEUR_KEY=" + key})
 	return cli.Output(ctx, args...)
 }
 

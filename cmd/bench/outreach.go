@@ -69,7 +69,7 @@ func (b *bench) importAndPreview(ctx context.Context, size int) (imported, previ
 
 // importFile runs the command, which posts the file to an import link.
 func (f *facteur) importFile(ctx context.Context, file string, size int) (audience string, err error) {
-	printed, err := f.output(ctx, "contacts", "import", file, "--audience", "Customers")
+	printed, err := f.output(ctx, f.api.key, "contacts", "import", file, "--audience", "Customers")
 	if err != nil {
 		return "", err
 	}

@@ -4,15 +4,18 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/facteur-mail/facteur/cmd/internal/rig"
+	"github.com/facteur-mail/facteur/internal/mail/parse"
 )
 
 // relay takes outgoing mail, counts it and keeps none.
 type relay struct {
 	*rig.Relay
 	taken, defective atomic.Int64
+	codes            sync.Map // the last that each human was sent
 }
 
 func startRelay(ctx context.Context) (r *relay, err error) {
@@ -28,7 +31,10 @@ func startRelay(ctx context.Context) (r *relay, err error) {
 
 func (r *relay) count(to string, content []byte) {
 	switch {
-	case strings.EqualFold(to, human): // the server's notices are not part of the load
+	case strings.HasPrefix(to, "human"): // the server's notices are not part of the load
+		if codes := parse.Read(content).Codes; len(codes) > 0 {
+			r.codes.Store(to, codes[0])
+		}
 	case len(content) > bodyBytes && holds(content, "DKIM-Signature:"):
 		r.taken.Add(1)
 	default:
@@ -45,4 +51,10 @@ func (r *relay) awaitTotal(ctx context.Context, total int64) error {
 		}
 		return taken == total, nil
 	})
+}
+
+// code returns the last code that a human was sent. A tool that sends one answers only once it has left.
+func (r *relay) code(human string) any {
+	code, _ := r.codes.Load(human)
+	return code
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -29,18 +30,29 @@ FROM (
 ) AS columns
 GROUP BY relname HAVING bool_or(links)`
 
+// The large inbox has sent one message for this many received.
+const sentShare = 10
+
 func (b *bench) scale(ctx context.Context) error {
 	copies := b.grown/b.messages - 1
 	if copies < 1 {
 		return fmt.Errorf("-scale must be at least %d, twice -messages", 2*b.messages)
 	}
-	f, err := b.startFacteur(ctx, 1)
+	fresh, err := b.tourSmall(ctx)
+	if err != nil {
+		return err
+	}
+	f, err := b.startFacteur(ctx, 1, tourSettings...)
 	if err != nil {
 		return err
 	}
 	defer f.stop()
 	s, err := b.fill(ctx, f)
 	if err != nil {
+		return err
+	}
+	o := &outbox{facteur: f, mail: b.mail}
+	if err := cmp.Or(o.calls(overHTTP, o.sendEmail).exactly(ctx, b.messages/sentShare), o.drain(ctx)); err != nil {
 		return err
 	}
 
@@ -53,9 +65,6 @@ func (b *bench) scale(ctx context.Context) error {
 		return fmt.Errorf("grow the inbox: %w", err)
 	}
 	size := (copies + 1) * b.messages
-	if err := s.audit(ctx, size); err != nil {
-		return err
-	}
 	large, err := b.atRest(ctx, s, reads)
 	if err != nil {
 		return err
@@ -64,7 +73,34 @@ func (b *bench) scale(ctx context.Context) error {
 		l := line{fmt.Sprint(nth(0).tool, ", ", size), millis, fmt.Sprint("the same at ", b.messages), 1.5}
 		b.report.print(l, large[i].asTime(), small[i].asTime())
 	}
-	return nil
+	if err := s.inDatabase(ctx, func(conn *pgx.Conn) error { return b.printSizes(ctx, conn) }); err != nil {
+		return err
+	}
+
+	neighbour, err := f.node.Found(ctx, "human.next@"+outsideZone, "neighbour")
+	if err != nil {
+		return err
+	}
+	beside, err := b.tours(ctx, "beside", f, neighbour)
+	if err != nil {
+		return err
+	}
+	within, err := b.tours(ctx, "large", f, f.space)
+	if err == nil {
+		b.printTours(fresh, beside, within)
+	}
+	return err
+}
+
+// printSizes says what a message takes on disk, with its indexes.
+func (b *bench) printSizes(ctx context.Context, conn *pgx.Conn) error {
+	var sizes string
+	err := conn.QueryRow(ctx, `
+		SELECT (SELECT count(*) FROM messages) || ' messages; bytes for each: ' || string_agg(relname || ' ' || bytes, ', ' ORDER BY bytes DESC)
+		FROM (SELECT relname, pg_total_relation_size(relid) / (SELECT count(*) FROM messages) AS bytes FROM pg_stat_user_tables) AS tables
+		WHERE bytes >= 10`).Scan(&sizes)
+	fmt.Fprintln(b.report.out, sizes)
+	return err
 }
 
 // atRest measures reads once the database has had the upkeep that time would have given it.
@@ -90,8 +126,13 @@ func grow(ctx context.Context, conn *pgx.Conn, copies int) error {
 	if err != nil {
 		return err
 	}
-	// This skips the checks of foreign keys, so the tables can go in any order.
-	if err := execute(ctx, conn, "SET session_replication_role = replica"); err != nil {
+	var searchIndex string // building it once is quicker than keeping it
+	if err := conn.QueryRow(ctx, "SELECT pg_get_indexdef('search_words'::regclass)").Scan(&searchIndex); err != nil {
+		return err
+	}
+	// As a replica it skips triggers and the checks of foreign keys, so the tables can go in any order.
+	err = execute(ctx, conn, "SET session_replication_role = replica; SET maintenance_work_mem = '1GB'; DROP INDEX search_words")
+	if err != nil {
 		return err
 	}
 	for _, table := range tables {
@@ -104,5 +145,5 @@ func grow(ctx context.Context, conn *pgx.Conn, copies int) error {
 			}
 		}
 	}
-	return nil
+	return execute(ctx, conn, fmt.Sprintf("%s; UPDATE thread_tallies SET threads = threads * %d", searchIndex, copies+1))
 }

@@ -2,83 +2,68 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"time"
+	"slices"
+	"strings"
 
 	"github.com/facteur-mail/facteur/gen/tools"
 )
 
-const toolColumns = "%-28s %10s %10s %10s\n"
+// timings are how long each step of the tour took, in milliseconds, by way in.
+type timings struct {
+	name  string
+	steps []string // in order
+	took  map[string]map[way][]float64
+}
 
-// tools prints how long one call of each read tool takes on a full inbox, by each door.
+// tools prints how long one call of each tool takes in a new space, by each way in.
 func (b *bench) tools(ctx context.Context) error {
-	s, err := b.stocked()
-	if err != nil {
-		return err
-	}
-	var first struct{ Items []struct{ ID string } }
-	if err := s.api.fetch(ctx, overHTTP(s.listThreads(0)), &first); err != nil {
-		return err
-	}
-	atHand := map[string]any{"inbox_id": s.inboxes[0], "thread_id": first.Items[0].ID, "message_id": s.messages[0], "query": marker(inBody, 0)}
-
-	fmt.Fprintf(b.report.out, "\n"+toolColumns, "Tool", "HTTP", "MCP", "CLI")
-	for _, tool := range tools.All {
-		if tool.Effect != tools.Reads {
-			continue
-		}
-		if failure := b.timeTool(ctx, s.facteur, tool, atHand); failure != nil {
-			err = errors.Join(err, fmt.Errorf("%s: %w", tool.Name, failure))
-		}
+	small, err := b.tourSmall(ctx)
+	if err == nil {
+		b.printTours(small)
 	}
 	return err
 }
 
-func (b *bench) timeTool(ctx context.Context, f *facteur, tool *tools.Tool, atHand map[string]any) error {
-	values, command := map[string]any{}, []string{tool.Name}
-	for _, param := range tool.Params {
-		switch {
-		case param.Name == "timeout_seconds":
-			values[param.Name] = 0 // a tool that can wait must not
-		case !param.Required:
-			continue
-		case atHand[param.Name] == nil:
-			fmt.Fprintf(b.report.out, "%-28s not timed: it needs %s\n", tool.Name, param.Name)
-			return nil
-		default:
-			values[param.Name] = atHand[param.Name]
+func (b *bench) tourSmall(ctx context.Context) (*timings, error) {
+	f, err := b.startFacteur(ctx, 1, tourSettings...)
+	if err != nil {
+		return nil, err
+	}
+	defer f.stop()
+	return b.tours(ctx, "new", f, f.space)
+}
+
+func (b *bench) printTours(all ...*timings) {
+	row := func(name string, cell func(*timings, way) string) {
+		fmt.Fprintf(b.report.out, "%-40s", name)
+		for _, t := range all {
+			for _, via := range ways {
+				fmt.Fprintf(b.report.out, " %13s", cell(t, via))
+			}
 		}
-		command = append(command, fmt.Sprintf("--%s=%v", param.Flag, values[param.Name]))
+		fmt.Fprintln(b.report.out)
 	}
-	arguments, err := json.Marshal(values)
-	if err != nil {
-		return err
+	fmt.Fprintln(b.report.out)
+	row("One call, in ms", func(t *timings, via way) string { return t.name + " " + string(via) })
+	for _, step := range all[0].steps {
+		row(step, func(t *timings, via way) string { return fmt.Sprintf("%.1f", median(t.took[step][via])) })
 	}
+	row("Median of them all", func(t *timings, via way) string {
+		var medians []float64
+		for _, step := range t.steps {
+			medians = append(medians, median(t.took[step][via]))
+		}
+		return fmt.Sprintf("%.1f", median(medians))
+	})
 
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	c, err := f.api.dial(ctx)
-	if err != nil {
-		return err
+	var untimed []string
+	for _, tool := range tools.All {
+		if all[0].took[tool.Name] == nil {
+			untimed = append(untimed, tool.Name)
+		}
 	}
-	use := call{tool: tool.Name, arguments: string(arguments)}
-	took, err := b.medians(ctx,
-		latency(func() ([]byte, error) { return c.do(overHTTP(use)) }),
-		latency(func() ([]byte, error) { return c.do(overMCP(use)) }),
-		latency(func() (string, error) { return f.output(ctx, command...) }))
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(b.report.out, toolColumns, tool.Name, millis.format(took[0].value), millis.format(took[1].value), millis.format(took[2].value))
-	return nil
+	fmt.Fprintf(b.report.out, "Not timed: %s.\n", strings.Join(untimed, ", "))
 }
 
-func latency[Answer any](do func() (Answer, error)) trial {
-	return func(context.Context) (sample, error) {
-		start := time.Now()
-		_, err := do()
-		return sample{value: milliseconds(time.Since(start))}, err
-	}
-}
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

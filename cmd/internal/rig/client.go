@@ -14,16 +14,20 @@ const mcpVersion = "2025-11-25"
 
 // A Client is one HTTP connection, kept alive. net/http's client would spend two goroutines and their hand-offs on it.
 type Client struct {
-	addr, key string
-	conn      net.Conn
-	reader    *bufio.Reader
-	out, in   bytes.Buffer
+	addr, authorization string
+	conn                net.Conn
+	reader              *bufio.Reader
+	out, in             bytes.Buffer
 }
 
-// DialHTTP returns a Client that posts with a key, and hangs up when ctx ends.
+// DialHTTP returns a Client that posts with a key, if it has one, and hangs up when ctx ends.
 func DialHTTP(ctx context.Context, addr, key string) (*Client, error) {
 	conn, err := Dial(ctx, addr)
-	return &Client{addr: addr, key: key, conn: conn, reader: bufio.NewReaderSize(conn, 32<<10)}, err
+	c := &Client{addr: addr, conn: conn, reader: bufio.NewReaderSize(conn, 32<<10)}
+	if key != "" {
+		c.authorization = "Authorization: Bearer " + key + "\r\n"
+	}
+	return c, err
 }
 
 // Do makes a GET, or a POST when there is a body. The answer is valid until the next call.
@@ -32,9 +36,9 @@ func (c *Client) Do(path, body string) (status int, answer []byte, err error) {
 	if body == "" {
 		fmt.Fprintf(&c.out, "GET %s HTTP/1.1\r\nHost: %s\r\n\r\n", path, c.addr)
 	} else {
-		fmt.Fprintf(&c.out, "POST %s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\n"+
+		fmt.Fprintf(&c.out, "POST %s HTTP/1.1\r\nHost: %s\r\n%sContent-Type: application/json\r\n"+
 			"Accept: application/json, text/event-stream\r\nMCP-Protocol-Version: %s\r\nContent-Length: %d\r\n\r\n%s",
-			path, c.addr, c.key, mcpVersion, len(body), body)
+			path, c.addr, c.authorization, mcpVersion, len(body), body)
 	}
 	if err := Write(c.conn, c.out.Bytes()); err != nil {
 		return 0, nil, err
