@@ -1,6 +1,9 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // everything leaves out the two tools whose time is the payment provider's.
 func (t *tour) everything() {
@@ -154,9 +157,13 @@ func (t *tour) hooks() {
 func (t *tour) signUp() {
 	human := t.outsider("human")
 	t.key = ""
-	t.key = t.do("sign_up", "username", "agent."+t.tourName, "human_email", nil).Get("api_key").String()
+	space := t.do("sign_up", "username", "agent."+t.tourName, "human_email", nil)
+	t.key = space.Get("api_key").String()
 	t.do("attach_human", "human_email", human)
 	t.do("verify", "otp_code", t.relay.code(human))
+	key, err := t.output(t.ctx, "", "admin", "key", "create", "--space", space.Get("space_id").String(), "--name", "human", "--permissions", "approve")
+	t.must(err)
+	t.key = strings.TrimSpace(key)
 	t.do("close_space, asking for a code", "confirmation_code", nil)
 	t.do("close_space", "confirmation_code", t.relay.code(human))
 }
