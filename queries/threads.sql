@@ -56,7 +56,7 @@ SELECT threads.* FROM thread_tallies k, LATERAL (
     ) t
     WHERE (t.last_message_at, t.id) < (@before_at::timestamptz, @before_id::thread_id) AND t.last_message_at >= @since::timestamptz
       AND (@label::text = '' OR @label::text = ANY (t.labels))
-      AND (@query::text = '' OR strpos(fold(t.counterpart || ' ' || t.counterpart_name || ' ' || t.subject), fold(@query::text)) > 0)
+      AND (@query::text = '' OR strpos(fold(t.counterpart || ' ' || t.counterpart_name || ' ' || t.subject), (SELECT fold(@query::text))) > 0)
     ORDER BY t.last_message_at DESC, t.id DESC LIMIT @page_size::int
 ) threads
 WHERE k.inbox_id = ANY (@inbox_ids::inbox_id[]) AND k.threads > 0

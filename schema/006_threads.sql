@@ -132,7 +132,8 @@ ALTER TABLE message_bodies ALTER text SET STORAGE MAIN, ALTER new_text SET STORA
 
 -- Text without case or accents, whatever the database's locale.
 CREATE FUNCTION fold(text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN regexp_replace(normalize(lower($1 COLLATE "und-x-icu"), NFD), '[\u0300-\u036f]', '', 'g');
+RETURN CASE WHEN length($1) = octet_length($1) THEN lower($1 COLLATE "C") COLLATE "default" -- ASCII, ten times as fast
+    ELSE regexp_replace(normalize(lower($1 COLLATE "und-x-icu"), NFD), '[\u0300-\u036f]', '', 'g') COLLATE "default" END;
 
 -- Up to wanted characters of a text that has chars of them, after the first skip. substr would walk them all.
 CREATE FUNCTION excerpt(whole text, chars integer, skip integer, wanted integer) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE

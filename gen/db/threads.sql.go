@@ -289,7 +289,7 @@ SELECT threads.id, threads.space_id, threads.inbox_id, threads.subject, threads.
     ) t
     WHERE (t.last_message_at, t.id) < ($2::timestamptz, $3::thread_id) AND t.last_message_at >= $4::timestamptz
       AND ($5::text = '' OR $5::text = ANY (t.labels))
-      AND ($6::text = '' OR strpos(fold(t.counterpart || ' ' || t.counterpart_name || ' ' || t.subject), fold($6::text)) > 0)
+      AND ($6::text = '' OR strpos(fold(t.counterpart || ' ' || t.counterpart_name || ' ' || t.subject), (SELECT fold($6::text))) > 0)
     ORDER BY t.last_message_at DESC, t.id DESC LIMIT $7::int
 ) threads
 WHERE k.inbox_id = ANY ($8::inbox_id[]) AND k.threads > 0
