@@ -29,6 +29,6 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddGroup(cli.Groups()...)
 	root.AddCommand(cli.ToolCommands()...)
-	root.AddCommand(cli.ContactsCommand())
+	root.AddCommand(cli.ContactsCommand(), cli.MCPCommand())
 	return root
 }

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -61,7 +62,9 @@ func TestTheOfficialClientRunsTheLoopOnEachRevision(t *testing.T) {
 					apptest.Equal(t, "forms of a refusal", []any{len(answer.Content), answer.StructuredContent}, []any{1, nil})
 				} else {
 					result.Body = []byte(answer.Content[1].(*sdk.TextContent).Text)
-					apptest.Equal(t, "structured content", answer.StructuredContent, apptest.Decode[any](t, result))
+					structured, err := json.Marshal(answer.StructuredContent)
+					srv.Must(err)
+					apptest.Equal(t, "structured content", apptest.Decode[any](t, apptest.Answer{Body: structured}), apptest.Decode[any](t, result))
 				}
 				return result, answer.Content[0].(*sdk.TextContent).Text
 			}

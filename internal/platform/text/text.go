@@ -3,9 +3,7 @@
 package text
 
 import (
-	"bytes"
 	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -37,7 +35,10 @@ type Facts = map[string]any
 var files embed.FS
 
 // entry is parsed when first used: a process needs few of them.
-type entry func() (*template.Template, error)
+type entry struct {
+	parse      func() (*template.Template, error)
+	vocabulary func() vocabulary
+}
 
 type catalogue map[string]entry
 
@@ -54,24 +55,13 @@ func Render(language Language, key string, facts any) string {
 	return rendered
 }
 
-// Result words a tool's result, which is JSON.
-func Result(language Language, tool string, result []byte) (string, error) {
-	var facts Facts
-	decoder := json.NewDecoder(bytes.NewReader(result))
-	decoder.UseNumber()
-	if err := decoder.Decode(&facts); err != nil {
-		return "", fmt.Errorf("read the result of %s: %w", tool, err)
-	}
-	return catalogues()[language].render("tool."+tool+".result", facts)
-}
-
 func (c catalogue) render(key string, facts any) (string, error) {
-	parse, found := c[key]
+	entry, found := c[key]
 	if !found {
 		return "", errors.New("no text for " + key)
 	}
 	var out strings.Builder
-	tmpl, err := parse()
+	tmpl, err := entry.parse()
 	if err == nil {
 		err = tmpl.Execute(&out, facts)
 	}
@@ -122,9 +112,13 @@ func load(language Language) catalogue {
 			add(strings.TrimPrefix(key+"."+name, "."), child)
 		}
 		if !nested {
-			entries[key] = sync.OnceValues(func() (*template.Template, error) {
-				return template.New(key).Option("missingkey=error").Funcs(funcs).Parse(fmt.Sprint(node))
-			})
+			source := fmt.Sprint(node)
+			entries[key] = entry{
+				parse: sync.OnceValues(func() (*template.Template, error) {
+					return template.New(key).Option("missingkey=error").Funcs(funcs).Parse(source)
+				}),
+				vocabulary: sync.OnceValue(func() vocabulary { return entries.vocabularyOf(source) }),
+			}
 		}
 	}
 	names, _ := fs.Glob(files, string(language)+"/*.yaml")

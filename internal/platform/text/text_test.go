@@ -9,8 +9,8 @@ import (
 func TestEveryEntryParses(t *testing.T) {
 	t.Parallel()
 	for language, entries := range catalogues() {
-		for key, parse := range entries {
-			if tmpl, err := parse(); err != nil || tmpl.Root.String() == "<nil>" {
+		for key, entry := range entries {
+			if tmpl, err := entry.parse(); err != nil || tmpl.Root.String() == "<nil>" {
 				t.Errorf("%s, %s: empty or broken (%v)", language, key, err)
 			}
 		}

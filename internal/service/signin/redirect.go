@@ -11,7 +11,9 @@ import (
 
 // ASCII only, so that no host on the consent page passes for another; and no fragment (RFC 6749 §3.1.2), nor the
 // backslash that browsers read as a slash.
-var plainURI = regexp.MustCompile(`^[!$-\[\]-~]{1,1000}$`)
+var plainURI = regexp.MustCompile(`^[!$-\[\]-~]+$`)
+
+const maxURI = 1000 // bytes; far more than any client's
 
 // A browser handles these itself, so they are no application's own (RFC 8252 §7.1).
 var browserSchemes = strings.Fields("about blob data file filesystem ftp intent javascript vbscript view-source ws wss")
@@ -25,7 +27,7 @@ type Redirect struct {
 // parseRedirect accepts https, http on loopback, and an application's own scheme.
 func parseRedirect(uri string) (Redirect, bool) {
 	u, err := url.Parse(uri)
-	if err != nil || !plainURI.MatchString(uri) || u.User != nil || u.Opaque != "" {
+	if err != nil || len(uri) > maxURI || !plainURI.MatchString(uri) || u.User != nil || u.Opaque != "" {
 		return Redirect{}, false
 	}
 	r := Redirect{URI: uri, parsed: u}

@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -28,7 +29,7 @@ func facteur(t *testing.T, stdin string, args ...string) outcome {
 		return errors.New("disk full")
 	}})
 	root.AddGroup(cli.Groups()...)
-	root.AddCommand(append(cli.ToolCommands(), admin)...)
+	root.AddCommand(append(cli.ToolCommands(), admin, cli.MCPCommand())...)
 	var stdout, stderr strings.Builder
 	root.SetIn(strings.NewReader(stdin))
 	root.SetOut(&stdout)
@@ -55,6 +56,7 @@ func serve(t *testing.T, status int, answer string) (url string, calls chan call
 		if status/100 == 3 {
 			w.Header().Set("Location", "/elsewhere")
 		}
+		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
 		_, _ = io.WriteString(w, answer)
 	}))
@@ -185,7 +187,7 @@ func TestTheExitCodeTellsTheAnswerAfterOneAttempt(t *testing.T) {
 		{502, `<html>`, outcome{3, "", "HTTP 502"}},
 		{500, `{"error":{"code":5}}`, outcome{3, "", "HTTP 500"}},
 		{307, ``, outcome{3, "", `redirects to "/elsewhere"`}},
-		{0, ``, outcome{3, "", "facteur: Post"}},
+		{0, ``, outcome{3, "", "facteur: no answer from http://127.0.0.1"}},
 	} {
 		url, calls := serve(t, c.status, c.answer)
 		got := facteur(t, "", words("send_email --idempotency-key k", url)...)
@@ -203,6 +205,8 @@ func TestHelpCompletionAndOtherCommands(t *testing.T) {
 		"send-email --help":                  {0, "This is the parameter dry_run", ""},
 		"help delete-inbox":                  {0, tools.Find("delete_inbox").Description, ""},
 		"__complete list_threads --status o": {0, "open\nreplied\n", "NoFileComp"},
+		"__complete mcp --toolsets core,d":   {0, "core,domains\n", "NoFileComp"},
+		"completion bash":                    {0, "__start_facteur", ""},
 		"admin":                              {0, "init", ""},
 		"admin init":                         {1, "", "facteur: disk full\n"},
 		"admin init now":                     {2, "", "facteur admin init --help"},
@@ -210,5 +214,25 @@ func TestHelpCompletionAndOtherCommands(t *testing.T) {
 		"admin typo":                         {2, "", "unknown command"},
 	} {
 		expect(t, line, facteur(t, "", strings.Fields(line)...), want)
+	}
+}
+
+func TestEveryToolHasHelpAndCompletesItsChoices(t *testing.T) {
+	t.Parallel()
+	list := facteur(t, "", "--help")
+	for _, tool := range tools.All {
+		expect(t, "the list", list, outcome{0, tool.Title, ""})
+		help := facteur(t, "", tool.Name, "--help")
+		parts := []string{tool.Description, "facteur " + tool.Name + " --json '{"}
+		for _, param := range tool.Params {
+			parts = append(parts, "--"+param.Flag+" ", strings.Join(param.Enum, ", "))
+			if param.Enum != nil {
+				offers := facteur(t, "", "__complete", tool.Name, "--"+param.Flag, "")
+				expect(t, tool.Name+" --"+param.Flag, offers, outcome{0, strings.Join(param.Enum, "\n"), "NoFileComp"})
+			}
+		}
+		for _, part := range parts {
+			expect(t, tool.Name+" --help", help, outcome{0, cmp.Or(part, tool.Name), ""})
+		}
 	}
 }

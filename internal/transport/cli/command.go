@@ -43,9 +43,14 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 	inv := &invocation{tool: tool}
 	cmd := inv.command()
 	cmd.RunE = inv.run
-	cmd.Flags().StringVar(&inv.baseURL, "base-url", "", "The server's `URL`. Default: FACTEUR_URL, else "+defaultURL+".")
+	addBaseURL(cmd, &inv.baseURL)
 	cmd.Flags().BoolVar(&inv.dryRun, "dry-run", false, "Print the HTTP request, and send nothing.")
 	return cmd
+}
+
+func addBaseURL(cmd *cobra.Command, baseURL *string) {
+	cmd.Flags().StringVar(baseURL, "base-url", "", "The server's `URL`. Default: FACTEUR_URL, else "+defaultURL+".")
+	complete(cmd, "base-url", nil, false)
 }
 
 // LocalCommand returns a tool's command that goes through call instead of the network.
@@ -97,10 +102,10 @@ func (inv *invocation) command() *cobra.Command {
 		if flag := flags.VarPF(arg, param.Flag, "", flagHelp(param)); param.Type == "boolean" {
 			flag.NoOptDefVal = "true"
 		}
-		// This fails only for a flag that is unknown or already has a completion.
-		_ = cmd.RegisterFlagCompletionFunc(param.Flag, cobra.FixedCompletions(param.Enum, cobra.ShellCompDirectiveNoFileComp))
+		complete(cmd, param.Flag, param.Enum, param.Type == "array")
 	}
 	flags.StringVar(&inv.json, "json", "", "All arguments as one JSON `object`, or - to read it from standard input. Flags override it.")
+	complete(cmd, "json", nil, false)
 	return cmd
 }
 
@@ -152,12 +157,20 @@ func (inv *invocation) run(cmd *cobra.Command, _ []string) error {
 	if cmd.Flags().Changed("dry-run") && !inv.dryRun && slices.ContainsFunc(inv.tool.Params, isDryRun) {
 		return failureError{exitUsage, errors.New("--dry-run false is ambiguous here: leave it out to send, or pass --simulate to set dry_run")}
 	}
-	req, err := inv.request(cmd)
+	body, err := inv.body(cmd)
 	if err != nil {
 		return failureError{exitUsage, err}
+	}
+	req, err := newRequest(inv.baseURL, inv.tool, body)
+	if err != nil {
+		return err
 	}
 	if inv.dryRun {
 		return req.print(cmd.OutOrStdout())
 	}
-	return req.call(cmd, inv.tool)
+	result, err := req.send(cmd.Context())
+	if err != nil {
+		return err
+	}
+	return printResult(cmd.OutOrStdout(), inv.tool, result)
 }

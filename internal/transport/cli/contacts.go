@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mattn/go-isatty"
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
@@ -45,7 +44,7 @@ func ContactsCommand() *cobra.Command {
 		RunE:    func(_ *cobra.Command, args []string) error { return f.run(args[0]) },
 	}
 	f.cmd.Flags().StringVar(&f.audience, "audience", "", "Required. An audience's `id or name`. A new name makes a new audience.")
-	f.cmd.Flags().StringVar(&f.baseURL, "base-url", "", "The server's `URL`. Default: FACTEUR_URL, else "+defaultURL+".")
+	addBaseURL(f.cmd, &f.baseURL)
 	contacts := &cobra.Command{Use: "contacts", Short: "Import files of contacts"}
 	contacts.AddCommand(f.cmd)
 	return contacts
@@ -64,7 +63,7 @@ func (f *fileImport) run(file string) error {
 		return err
 	}
 	report, err := f.upload(audience, content)
-	if created && errors.Is(err, errRefused) { // a refused file changes nothing
+	if _, refused := errors.AsType[*refusedError](err); created && refused { // a refused file changes nothing
 		return errors.Join(err, f.call("delete_audience", map[string]any{"audience_id": audience, "confirm": true}, new(any)))
 	}
 	if err != nil {
@@ -118,27 +117,22 @@ func (f *fileImport) findAudience() (audience id.Audience, created bool, err err
 	return audience, false, failureError{exitUsage, fmt.Errorf("several audiences are named %q: give one of %s", f.audience, text.List(namesakes))}
 }
 
-// call runs a tool as its own command would, but keeps the result.
-func (f *fileImport) call(name string, arguments map[string]any, result any) error {
-	inv := &invocation{tool: tools.Find(name), baseURL: f.baseURL}
-	var printed bytes.Buffer
-	quiet := &cobra.Command{}
-	quiet.SetContext(f.cmd.Context())
-	quiet.SetOut(&printed)
-	quiet.SetErr(f.cmd.ErrOrStderr())
-	req, err := inv.request(quiet)
-	if err != nil {
-		return failureError{exitUsage, err}
-	}
-	for param, value := range arguments {
-		if req.Body[param], err = encode(value); err != nil {
+func (f *fileImport) call(tool string, arguments map[string]any, into any) (err error) {
+	body := map[string]json.RawMessage{}
+	for name, value := range arguments {
+		if body[name], err = encode(value); err != nil {
 			return err
 		}
 	}
-	if err := req.call(quiet, inv.tool); err != nil {
+	req, err := newRequest(f.baseURL, tools.Find(tool), body)
+	if err != nil {
 		return err
 	}
-	return json.Unmarshal(printed.Bytes(), result)
+	result, err := req.send(f.cmd.Context())
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(result, into)
 }
 
 // upload posts to the link at the address that the tools were called at, since the public one may be out of reach.
@@ -151,19 +145,10 @@ func (f *fileImport) upload(audience id.Audience, content []byte) (report []byte
 	if err != nil {
 		return nil, err
 	}
-	status, body, err := f.post(base.JoinPath("import", path.Base(link.UploadURL)).String(), content)
-	switch {
-	case err != nil:
-		return nil, failureError{exitNoAnswer, err}
-	case !json.Valid(body):
-		return nil, failureError{exitNoAnswer, fmt.Errorf("%s answered HTTP %d, with neither a report nor a refusal", base, status)}
-	case status != http.StatusOK:
-		return nil, errors.Join(errRefused, printJSON(f.cmd.ErrOrStderr(), body))
-	}
-	return body, nil
+	return f.post(base.JoinPath("import", path.Base(link.UploadURL)).String(), content)
 }
 
-func (f *fileImport) post(url string, content []byte) (status int, body []byte, err error) {
+func (f *fileImport) post(url string, content []byte) (report []byte, err error) {
 	var form bytes.Buffer
 	parts := multipart.NewWriter(&form)
 	file, _ := parts.CreateFormFile("file", "contacts") // a buffer takes everything
@@ -179,19 +164,13 @@ func (f *fileImport) post(url string, content []byte) (status int, body []byte, 
 	defer bar.Close() //nolint:errcheck // it only clears its line
 	req, err := http.NewRequestWithContext(f.cmd.Context(), http.MethodPost, url, io.TeeReader(&form, bar))
 	if err != nil {
-		return 0, nil, err
+		return nil, err
 	}
 	req.ContentLength = size
 	req.Header.Set("Content-Type", parts.FormDataContentType())
 	req.Header.Set("Accept-Language", AcceptLanguage())
 	req.Header.Set("Expect", "100-continue") // so that a busy server's refusal is not lost to a broken pipe
-	resp, err := (&http.Client{Timeout: importTimeout}).Do(req)
-	if err != nil {
-		return 0, nil, fmt.Errorf("upload the file: %w", errors.Unwrap(err)) // without the link, which is a credential
-	}
-	defer resp.Body.Close()
-	body, err = io.ReadAll(resp.Body)
-	return resp.StatusCode, body, err
+	return fetch(req, importTimeout)
 }
 
 // printReport gives a program JSON, and a person at a terminal a line for each rejected row.
@@ -212,13 +191,4 @@ func printReport(out io.Writer, document []byte) error {
 	}
 	_, err := fmt.Fprintln(out, say("import.result", "imported", report.Imported, "rejected", len(report.Rejected)))
 	return err
-}
-
-func say(key string, facts ...any) string {
-	return text.Say(text.Negotiate(AcceptLanguage(), text.English), key, facts...)
-}
-
-func isTerminal(w io.Writer) bool {
-	file, isFile := w.(*os.File)
-	return isFile && isatty.IsTerminal(file.Fd())
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,31 +31,51 @@ type request struct {
 	Body    map[string]json.RawMessage `json:"body"`
 }
 
-func (inv *invocation) request(cmd *cobra.Command) (*request, error) {
-	base, key, err := server(inv.baseURL)
+// newRequest returns the call of a tool on the server that the flag or the environment names.
+func newRequest(baseURLFlag string, tool *tools.Tool, body map[string]json.RawMessage) (*request, error) {
+	base, key, err := server(baseURLFlag)
 	if err != nil {
-		return nil, err
+		return nil, failureError{exitUsage, err}
 	}
-	req := &request{
-		Method: http.MethodPost,
-		URL:    base.JoinPath("v1", inv.tool.Name).String(),
-		Headers: map[string]string{
-			"Accept":          "application/json",
-			"Accept-Language": AcceptLanguage(),
-			"Content-Type":    "application/json",
-			"User-Agent":      "facteur-cli/" + tools.Version,
-		},
-	}
-	if key != "" {
-		req.Headers["Authorization"] = "Bearer " + key
-	}
-	if req.Body, err = inv.body(cmd); err != nil {
-		return nil, err
-	}
-	if slices.ContainsFunc(inv.tool.Params, func(p tools.Param) bool { return p.Name == idempotencyKey }) {
+	req := &request{Method: http.MethodPost, URL: base.JoinPath("v1", tool.Name).String(), Headers: identity(key), Body: body}
+	maps.Copy(req.Headers, map[string]string{"Accept": "application/json", "Accept-Language": AcceptLanguage(), "Content-Type": "application/json"})
+	if slices.ContainsFunc(tool.Params, func(p tools.Param) bool { return p.Name == idempotencyKey }) {
 		req.moveIdempotencyKey()
 	}
 	return req, nil
+}
+
+// identity returns the headers that say who calls.
+func identity(key string) map[string]string {
+	headers := map[string]string{"User-Agent": "facteur-cli/" + tools.Version}
+	if key != "" {
+		headers["Authorization"] = "Bearer " + key
+	}
+	return headers
+}
+
+func (r *request) send(ctx context.Context) (result []byte, err error) {
+	payload, err := encode(r.Body)
+	if err != nil {
+		return nil, err
+	}
+	req, err := http.NewRequestWithContext(ctx, r.Method, r.URL, bytes.NewReader(payload))
+	if err != nil {
+		return nil, err
+	}
+	for name, value := range r.Headers {
+		req.Header.Set(name, value)
+	}
+	return fetch(req, callTimeout)
+}
+
+// encode leaves < > & alone: escaped, an HTML body would take far more of the server's size limit.
+func encode(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(out.Bytes()), err
 }
 
 // body returns the arguments of --json, overridden by the other flags.

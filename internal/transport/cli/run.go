@@ -26,9 +26,6 @@ type failureError struct {
 func (f failureError) Error() string { return f.err.Error() }
 func (f failureError) Unwrap() error { return f.err }
 
-// errRefused ends a call whose refusal is already printed.
-var errRefused = errors.New("refused")
-
 // Run executes root with args, which exclude the program's name, and returns the exit code. A root is run once.
 func Run(ctx context.Context, root *cobra.Command, args []string) int {
 	root.SilenceErrors, root.SilenceUsage = true, true
@@ -41,7 +38,8 @@ func Run(ctx context.Context, root *cobra.Command, args []string) int {
 	if err == nil {
 		return exitOK
 	}
-	if errors.Is(err, errRefused) {
+	if refused, ok := errors.AsType[*refusedError](err); ok {
+		printRefusal(root.ErrOrStderr(), refused)
 		return exitRefused
 	}
 	fmt.Fprintln(root.ErrOrStderr(), "facteur:", err)

@@ -28,13 +28,17 @@ func (h *Handler) call(ctx context.Context, req *sdk.CallToolRequest) (*sdk.Call
 	if answer.Refusal != nil {
 		return refused(answer.Refusal), nil
 	}
-	sentence, err := text.Result(caller.Language, req.Params.Name, answer.Result)
+	result := string(answer.Result)
+	sentence, err := text.Result(caller.Language, req.Params.Name, result)
 	if err != nil {
 		sentence = err.Error() // the call has taken effect, so its result must still get through
 	}
 	return &sdk.CallToolResult{
-		StructuredContent: answer.Result,
-		Content:           []sdk.Content{&sdk.TextContent{Text: sentence}, &sdk.TextContent{Text: string(answer.Result)}},
+		StructuredContent: exchange.out.standIn(piece{json: result}),
+		Content: []sdk.Content{
+			&sdk.TextContent{Text: sentence},
+			&sdk.TextContent{Text: exchange.out.standIn(piece{json: result, quoted: true})},
+		},
 	}, nil
 }
 

@@ -41,14 +41,19 @@ func listed(tool *tools.Tool, caller *access.Caller, toolsets []string) bool {
 	return err == nil || refusal.Is(err, tools.SpaceUnverified)
 }
 
+// Toolsets lists the groups of tools that a client may narrow its list to.
+func Toolsets() []string {
+	names := []string{"core"}
+	for _, tag := range tools.Tags {
+		names = append(names, tag.Name)
+	}
+	return names
+}
+
 func readToolsets(list string) ([]string, error) {
 	asked := strings.Fields(strings.ReplaceAll(list, ",", " "))
-	known := []string{"core"}
-	for _, tag := range tools.Tags {
-		known = append(known, tag.Name)
-	}
-	if slices.ContainsFunc(asked, func(set string) bool { return !slices.Contains(known, set) }) {
-		return nil, refusal.Invalid("toolsets", "choice", "choices", known)
+	if slices.ContainsFunc(asked, func(set string) bool { return !slices.Contains(Toolsets(), set) }) {
+		return nil, refusal.Invalid("toolsets", "choice", "choices", Toolsets())
 	}
 	return asked, nil
 }

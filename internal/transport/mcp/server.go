@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -19,16 +20,20 @@ import (
 
 // Handler serves streamable HTTP, without sessions, so that any node can take any request.
 type Handler struct {
-	edge *httpapi.Edge
-	sdk  http.Handler
+	edge    *httpapi.Edge
+	sdk     http.Handler
+	buffers sync.Pool // for answers
 }
 
 // NewHandler returns a handler for requests that have been through the edge's Identify.
 func NewHandler(edge *httpapi.Edge) *Handler {
-	h := &Handler{edge: edge}
-	servers := map[text.Language]*sdk.Server{text.English: h.newServer(text.English), text.French: h.newServer(text.French)}
+	h := &Handler{edge: edge, buffers: sync.Pool{New: func() any { return new(bytes.Buffer) }}}
+	servers := map[text.Language]func() *sdk.Server{} // each is built when first asked for, to keep an idle process small
+	for _, language := range []text.Language{text.English, text.French} {
+		servers[language] = sync.OnceValue(func() *sdk.Server { return h.newServer(language) })
+	}
 	h.sdk = sdk.NewStreamableHTTPHandler(
-		func(r *http.Request) *sdk.Server { return servers[access.From(r.Context()).Language] },
+		func(r *http.Request) *sdk.Server { return servers[access.From(r.Context()).Language]() },
 		// The edge has checked Host and Origin, and unlike the SDK it knows the public name behind a local proxy.
 		&sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true},
 	)
@@ -54,6 +59,7 @@ type exchange struct {
 	request  context.Context
 	toolsets []string // empty: all
 	calls    atomic.Int32
+	out      *splicer
 }
 
 type exchangeKey struct{}
@@ -78,10 +84,11 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !screen(w, r, body) {
 		return
 	}
-	r = r.WithContext(context.WithValue(r.Context(), exchangeKey{}, &exchange{request: r.Context(), toolsets: toolsets}))
+	out := newSplicer(w, &h.buffers)
+	r = r.WithContext(context.WithValue(r.Context(), exchangeKey{}, &exchange{request: r.Context(), toolsets: toolsets, out: out}))
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	r.Header.Set("Accept", "application/json, text/event-stream") // we answer in JSON, so a client need not accept both
-	h.sdk.ServeHTTP(w, r)
+	h.sdk.ServeHTTP(out, r)
 }
 
 // intercept narrows the list to the caller, and sends a call of an unknown tool to the gate, which words its refusal.
