@@ -1,0 +1,81 @@
+//go:build interop
+
+// Package mcp_test checks the MCP endpoint with the protocol's own conformance suite and TypeScript clients.
+// Run .ci/need-mcp first.
+package mcp_test
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/facteur-mail/facteur/internal/app/apptest"
+)
+
+func TestMain(m *testing.M) { apptest.Main(m) }
+
+// The scenarios that cannot apply. Any other must pass, so one that a later suite adds is run.
+var (
+	// Each asks for a tool, resource or prompt that only the suite's sample server has, such as test_image_content.
+	needFixtures = strings.Fields(`
+		tools-call-simple-text tools-call-image tools-call-audio tools-call-embedded-resource tools-call-mixed-content
+		tools-call-with-logging tools-call-with-progress tools-call-sampling tools-call-elicitation json-schema-2020-12
+		elicitation-sep1034-defaults elicitation-sep1330-enums server-sse-polling
+		resources-read-text resources-read-binary resources-templates-read
+		prompts-get-simple prompts-get-with-args prompts-get-embedded-resource prompts-get-with-image`)
+	// Each uses an optional capability that Facteur does not declare.
+	needCapabilities = strings.Fields("completion-complete resources-subscribe resources-unsubscribe")
+)
+
+func TestTheConformanceSuitePasses(t *testing.T) {
+	t.Parallel()
+	const suite = "node_modules/.bin/conformance"
+	endpoint := withKey(t, apptest.Sandbox(t).Init("ada").Human()) + "/mcp"
+	var passed []string
+	for _, listed := range regexp.MustCompile(`(?m)^  - (\S+)`).FindAllStringSubmatch(node(t, suite, "list", "--server"), -1) {
+		if scenario := listed[1]; !slices.Contains(needFixtures, scenario) && !slices.Contains(needCapabilities, scenario) {
+			apptest.Contains(t, scenario, node(t, suite, "server", "--url", endpoint, "--scenario", scenario), " 0 failed, 0 warnings")
+			passed = append(passed, scenario)
+		}
+	}
+	apptest.Contains(t, "scenarios run", strings.Join(passed, " "), "server-initialize", "tools-list", "dns-rebinding-protection")
+	t.Log("passed:", passed)
+}
+
+// withKey returns the URL of a proxy that adds the agent's key: the suite sends none, and would see only sign_up.
+func withKey(t *testing.T, agent apptest.Agent) string {
+	t.Helper()
+	target, err := url.Parse(agent.Server.URL)
+	agent.Server.Must(err)
+	proxy := httputil.NewSingleHostReverseProxy(target) // it keeps the Host header
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.Header.Set("Authorization", "Bearer "+agent.Key)
+		proxy.ServeHTTP(w, r)
+	}))
+	t.Cleanup(front.Close)
+	return front.URL
+}
+
+func node(t *testing.T, args ...string) string {
+	t.Helper()
+	return run(t, "node_modules/.bin/node", args...)
+}
+
+func run(t *testing.T, program string, args ...string) string {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute) // one of them is a build
+	defer cancel()
+	said, err := exec.CommandContext(ctx, program, args...).CombinedOutput() //nolint:gosec // the tests' own commands
+	if err != nil {
+		t.Fatalf("%s %v: %v\n%s", program, args, err, said)
+	}
+	return string(said)
+}
