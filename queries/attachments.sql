@@ -13,9 +13,6 @@ DELETE FROM attachments WHERE id = @id;
 -- name: AttachmentContentInsert :exec
 INSERT INTO attachment_contents (attachment_id, content) VALUES (@attachment_id, @content);
 
--- name: AttachmentContentGet :one
-SELECT content FROM attachment_contents WHERE attachment_id = @attachment_id;
-
 -- name: AttachmentCount :exec
 WITH counted AS (
     UPDATE messages m SET attachment_count = m.attachment_count + sqlc.arg(files)::int WHERE m.id = @message_id RETURNING m.inbox_id

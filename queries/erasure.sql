@@ -49,3 +49,15 @@ DELETE FROM audience_members WHERE ctid = ANY (ARRAY(
 -- name: ErasureRecipients :execrows
 DELETE FROM campaign_recipients WHERE ctid = ANY (ARRAY(
     SELECT r.ctid FROM campaigns c JOIN campaign_recipients r ON r.campaign_id = c.id WHERE c.space_id = @space_id LIMIT @chunk::int));
+
+-- name: ErasureDav :execrows
+DELETE FROM dav_objects WHERE ctid = ANY (ARRAY(
+    SELECT o.ctid FROM inboxes i JOIN dav_objects o ON o.inbox_id = i.id WHERE i.space_id = @space_id LIMIT @chunk::int));
+
+-- name: ErasureQuarantine :execrows
+DELETE FROM quarantine WHERE id = ANY (ARRAY(
+    SELECT q.id FROM inboxes i JOIN quarantine q ON q.inbox_id = i.id WHERE i.space_id = @space_id LIMIT @chunk::int));
+
+-- name: ErasureDeliveries :execrows
+DELETE FROM webhook_deliveries WHERE ctid = ANY (ARRAY(
+    SELECT d.ctid FROM webhook_deliveries d WHERE d.space_id = @space_id LIMIT @chunk::int));

@@ -11,9 +11,6 @@ SELECT id, received_at, sender, recipient, subject FROM operator_mail ORDER BY i
 -- name: OperatorMailGet :one
 SELECT * FROM operator_mail WHERE id = @id;
 
--- name: OperatorMailPrune :exec
-DELETE FROM operator_mail WHERE received_at < @before;
-
 -- Whoever ran `facteur admin init` first is taken to be the operator.
 -- name: OperatorOwnAddress :one
 SELECT human_email FROM spaces WHERE origin = 'self_hosted' ORDER BY id LIMIT 1;

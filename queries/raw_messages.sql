@@ -5,6 +5,3 @@ WITH stored AS (
 )
 INSERT INTO storage_tallies (inbox_id, bytes) SELECT @inbox_id, bytes FROM stored
 ON CONFLICT (inbox_id) DO UPDATE SET bytes = storage_tallies.bytes + excluded.bytes;
-
--- name: RawMessageGet :one
-SELECT content FROM raw_messages WHERE message_id = @message_id;

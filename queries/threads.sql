@@ -88,7 +88,7 @@ DELETE FROM thread_leases WHERE thread_id = @thread_id;
 
 -- name: ThreadDelete :exec
 WITH freed AS (
-    SELECT coalesce(sum(octet_length(r.content)), 0) AS bytes,
+    SELECT coalesce(sum(coalesce(octet_length(r.content), (SELECT o.size FROM objects o WHERE o.message_id = m.id))), 0) AS bytes,
            coalesce(sum((SELECT sum(a.size) FROM attachments a WHERE a.message_id = m.id AND a.part IS NULL)), 0) AS file_bytes
     FROM messages m LEFT JOIN raw_messages r ON r.message_id = m.id WHERE m.thread_id = @id
 ), counted AS (

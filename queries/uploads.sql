@@ -13,6 +13,3 @@ UPDATE upload_links SET filename = @filename, content_type = @content_type, cont
 
 -- name: UploadGet :one
 SELECT filename, content_type, content FROM upload_links WHERE id = @id AND space_id = @space_id AND content IS NOT NULL;
-
--- name: UploadLinkPrune :exec
-DELETE FROM upload_links WHERE expires_at < @before;

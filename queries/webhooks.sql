@@ -41,6 +41,3 @@ SELECT * FROM webhook_deliveries
 WHERE space_id = @space_id AND position < @before AND @status::text IN ('', status)
   AND (sqlc.narg(inbox_ids)::inbox_id[] IS NULL OR inbox_id = ANY (sqlc.narg(inbox_ids)::inbox_id[]))
 ORDER BY position DESC LIMIT @page_size::int;
-
--- name: DeliveryPrune :exec
-DELETE FROM webhook_deliveries WHERE created_at < @before;

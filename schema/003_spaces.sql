@@ -48,4 +48,5 @@ CREATE TABLE codes (
     expires_at timestamptz NOT NULL
 );
 CREATE INDEX ON codes (space_id, purpose, created_at);
+CREATE INDEX ON codes (expires_at);
 CREATE UNIQUE INDEX ON codes (space_id, purpose) WHERE state = 'live';

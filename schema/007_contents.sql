@@ -4,6 +4,7 @@ CREATE TABLE raw_messages (
     message_id message_id PRIMARY KEY REFERENCES messages ON DELETE CASCADE,
     content    bytea NOT NULL
 );
+ALTER TABLE raw_messages ALTER content SET STORAGE MAIN; -- an ordinary message stays in its row, which is quicker to write
 
 CREATE TABLE attachments (
     id           attachment_id PRIMARY KEY,

@@ -25,11 +25,12 @@ func adminCommand() *cobra.Command {
 	}
 	addSettings(admin)
 	admin.AddCommand(
-		initCommand(), inviteCommand(), unblockCommand(), callCommand(), invoicesCommand(),
+		initCommand(), inviteCommand(), unblockCommand(), callCommand(), invoicesCommand(), backupCommand(), restoreCommand(),
 		group("key", "Issue keys", keyCreateCommand()),
 		group("space", "Create, list and close spaces", spaceCommands()...),
 		group("inbox", "Attach, suspend and reinstate inboxes", inboxCommands()...),
 		group("mail", "Read the mail for postmaster@ and abuse@", mailCommands()...),
+		group("queue", "Show, drop and release what a restored server holds", queueCommands()...),
 	)
 	return admin
 }

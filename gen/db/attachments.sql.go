@@ -24,17 +24,6 @@ func (q *Queries) AttachmentBytesBySpace(ctx context.Context, spaceID id.Space) 
 	return column_1, err
 }
 
-const attachmentContentGet = `-- name: AttachmentContentGet :one
-SELECT content FROM attachment_contents WHERE attachment_id = $1
-`
-
-func (q *Queries) AttachmentContentGet(ctx context.Context, attachmentID id.Attachment) ([]byte, error) {
-	row := q.db.QueryRow(ctx, attachmentContentGet, attachmentID)
-	var content []byte
-	err := row.Scan(&content)
-	return content, err
-}
-
 const attachmentContentInsert = `-- name: AttachmentContentInsert :exec
 INSERT INTO attachment_contents (attachment_id, content) VALUES ($1, $2)
 `

@@ -43,6 +43,42 @@ func (q *Queries) ErasureContacts(ctx context.Context, arg ErasureContactsParams
 	return result.RowsAffected(), nil
 }
 
+const erasureDav = `-- name: ErasureDav :execrows
+DELETE FROM dav_objects WHERE ctid = ANY (ARRAY(
+    SELECT o.ctid FROM inboxes i JOIN dav_objects o ON o.inbox_id = i.id WHERE i.space_id = $1 LIMIT $2::int))
+`
+
+type ErasureDavParams struct {
+	SpaceID id.Space
+	Chunk   int
+}
+
+func (q *Queries) ErasureDav(ctx context.Context, arg ErasureDavParams) (int64, error) {
+	result, err := q.db.Exec(ctx, erasureDav, arg.SpaceID, arg.Chunk)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const erasureDeliveries = `-- name: ErasureDeliveries :execrows
+DELETE FROM webhook_deliveries WHERE ctid = ANY (ARRAY(
+    SELECT d.ctid FROM webhook_deliveries d WHERE d.space_id = $1 LIMIT $2::int))
+`
+
+type ErasureDeliveriesParams struct {
+	SpaceID id.Space
+	Chunk   int
+}
+
+func (q *Queries) ErasureDeliveries(ctx context.Context, arg ErasureDeliveriesParams) (int64, error) {
+	result, err := q.db.Exec(ctx, erasureDeliveries, arg.SpaceID, arg.Chunk)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const erasureDue = `-- name: ErasureDue :many
 SELECT id, erasing FROM spaces WHERE closes_at <= $1::timestamptz
 UNION
@@ -137,6 +173,24 @@ type ErasureMessagesParams struct {
 
 func (q *Queries) ErasureMessages(ctx context.Context, arg ErasureMessagesParams) (int64, error) {
 	result, err := q.db.Exec(ctx, erasureMessages, arg.SpaceID, arg.Chunk)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const erasureQuarantine = `-- name: ErasureQuarantine :execrows
+DELETE FROM quarantine WHERE id = ANY (ARRAY(
+    SELECT q.id FROM inboxes i JOIN quarantine q ON q.inbox_id = i.id WHERE i.space_id = $1 LIMIT $2::int))
+`
+
+type ErasureQuarantineParams struct {
+	SpaceID id.Space
+	Chunk   int
+}
+
+func (q *Queries) ErasureQuarantine(ctx context.Context, arg ErasureQuarantineParams) (int64, error) {
+	result, err := q.db.Exec(ctx, erasureQuarantine, arg.SpaceID, arg.Chunk)
 	if err != nil {
 		return 0, err
 	}

@@ -106,15 +106,6 @@ func (q *Queries) OperatorMailList(ctx context.Context) ([]OperatorMailListRow, 
 	return items, nil
 }
 
-const operatorMailPrune = `-- name: OperatorMailPrune :exec
-DELETE FROM operator_mail WHERE received_at < $1
-`
-
-func (q *Queries) OperatorMailPrune(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, operatorMailPrune, before)
-	return err
-}
-
 const operatorOwnAddress = `-- name: OperatorOwnAddress :one
 SELECT human_email FROM spaces WHERE origin = 'self_hosted' ORDER BY id LIMIT 1
 `

@@ -11,17 +11,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/id"
 )
 
-const rawMessageGet = `-- name: RawMessageGet :one
-SELECT content FROM raw_messages WHERE message_id = $1
-`
-
-func (q *Queries) RawMessageGet(ctx context.Context, messageID id.Message) ([]byte, error) {
-	row := q.db.QueryRow(ctx, rawMessageGet, messageID)
-	var content []byte
-	err := row.Scan(&content)
-	return content, err
-}
-
 const rawMessageInsert = `-- name: RawMessageInsert :exec
 WITH stored AS (
     INSERT INTO raw_messages (message_id, content) VALUES ($2, $3) ON CONFLICT DO NOTHING

@@ -18,6 +18,23 @@ func (q *Queries) NameLock(ctx context.Context, name string) error {
 	return err
 }
 
+const restoredStartAfresh = `-- name: RestoredStartAfresh :exec
+WITH journals AS (
+    UPDATE journal_heads SET position = position + 1000000000
+), voided AS (
+    UPDATE folders SET uid_validity = greatest(uid_validity + 1, $1::bigint)
+)
+UPDATE server SET folder = DEFAULT, bucket = ''
+`
+
+// The former server went on after the backup, and what it gave out must not come to mean something else. So journals
+// jump past any cursor that a client may hold, mail programs learn that their UIDs are void (RFC 9051 §2.3.1.1), and
+// objects go to a folder of their own.
+func (q *Queries) RestoredStartAfresh(ctx context.Context, uidValidity int64) error {
+	_, err := q.db.Exec(ctx, restoredStartAfresh, uidValidity)
+	return err
+}
+
 const serverClaim = `-- name: ServerClaim :one
 INSERT INTO server (mode, key_check) VALUES ($1, $2)
 ON CONFLICT (singleton) DO UPDATE SET singleton = true

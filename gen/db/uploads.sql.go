@@ -129,12 +129,3 @@ func (q *Queries) UploadLinkInsert(ctx context.Context, arg UploadLinkInsertPara
 	)
 	return err
 }
-
-const uploadLinkPrune = `-- name: UploadLinkPrune :exec
-DELETE FROM upload_links WHERE expires_at < $1
-`
-
-func (q *Queries) UploadLinkPrune(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, uploadLinkPrune, before)
-	return err
-}

@@ -128,15 +128,6 @@ func (q *Queries) DeliveryList(ctx context.Context, arg DeliveryListParams) ([]W
 	return items, nil
 }
 
-const deliveryPrune = `-- name: DeliveryPrune :exec
-DELETE FROM webhook_deliveries WHERE created_at < $1
-`
-
-func (q *Queries) DeliveryPrune(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, deliveryPrune, before)
-	return err
-}
-
 const deliveryRecord = `-- name: DeliveryRecord :exec
 UPDATE webhook_deliveries SET
     status = $1, attempts = attempts + 1, round_attempts = round_attempts + 1, last_outcome = $2,

@@ -20,6 +20,14 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/postgres"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
+	"github.com/facteur-mail/facteur/internal/service/content"
+	"github.com/facteur-mail/facteur/internal/service/hold"
+)
+
+// What the data folder holds.
+const (
+	keyFile        = "secret.key"
+	postgresFolder = "postgres"
 )
 
 // Options replace parts of the outside world, for tests. The zero value is the real one.
@@ -33,6 +41,7 @@ type Options struct {
 type base struct {
 	Config *config.Config
 	DB     *store.DB
+	hold   *hold.Gate
 	log    *slog.Logger
 	stops  []func() // run last first
 }
@@ -69,11 +78,15 @@ func (b *base) open(ctx context.Context, opts Options, start startPostgres) erro
 	if err := store.Migrate(ctx, url); err != nil {
 		return err
 	}
-	if b.DB, err = store.Open(ctx, url, cmp.Or[clock.Clock](opts.Clock, clock.System{}), b.log); err != nil {
+	if err := b.dial(ctx, url, cmp.Or[clock.Clock](opts.Clock, clock.System{})); err != nil {
 		return err
 	}
-	b.onStop(b.DB.Close)
-	return b.claimDatabase(ctx)
+	server, err := b.DB.ServerClaim(ctx, db.ServerClaimParams{Mode: cfg.Mode(), KeyCheck: keyCheck(cfg.Keys)})
+	if err != nil {
+		return fmt.Errorf("read the database: %w", err)
+	}
+	b.hold = hold.NewGate(b.DB, server, b.log)
+	return b.fit(server, opts)
 }
 
 // embed runs our own PostgreSQL, which keeps one database for each mode.
@@ -81,33 +94,50 @@ func (b *base) embed(ctx context.Context, start startPostgres) (url string, err 
 	if err := makeDataDir(b.Config); err != nil {
 		return "", err
 	}
-	server, err := start(ctx, filepath.Join(b.Config.DataDir, "postgres"), b.log)
+	server, err := b.run(ctx, start, filepath.Join(b.Config.DataDir, postgresFolder))
 	if err != nil {
 		return "", err
+	}
+	return server.URL(b.Config.Mode()), server.EnsureDatabase(ctx, b.Config.Mode())
+}
+
+func (b *base) run(ctx context.Context, start startPostgres, dir string) (*postgres.Server, error) {
+	server, err := start(ctx, dir, b.log)
+	if err != nil {
+		return nil, err
 	}
 	b.onStop(func() {
 		if err := server.Stop(); err != nil {
 			b.log.Warn("PostgreSQL did not stop cleanly", "error", err)
 		}
 	})
-	return server.URL(b.Config.Mode()), server.EnsureDatabase(ctx, b.Config.Mode())
+	return server, nil
 }
 
-// claimDatabase refuses a database of the other mode, whose test mail would really leave, or of another key.
-func (b *base) claimDatabase(ctx context.Context) error {
-	ours := db.ServerClaimParams{Mode: b.Config.Mode(), KeyCheck: b.Config.Keys.MAC("key check", "")}
-	first, err := b.DB.ServerClaim(ctx, ours)
+func (b *base) dial(ctx context.Context, url string, clk clock.Clock) (err error) {
+	if b.DB, err = store.Open(ctx, url, clk, b.log); err == nil {
+		b.onStop(b.DB.Close)
+	}
+	return err
+}
+
+// fit refuses a database of the other mode, whose test mail would really leave, or of another key, and opens its bucket.
+func (b *base) fit(server db.Server, opts Options) (err error) {
 	switch {
-	case err != nil:
-		return fmt.Errorf("read the database: %w", err)
-	case first.Mode != ours.Mode:
-		return fmt.Errorf("FACTEUR_DATABASE_URL: this database belongs to a %s server, and the settings make this one %s", first.Mode, ours.Mode)
-	case !hmac.Equal(first.KeyCheck, ours.KeyCheck):
+	case server.Mode != b.Config.Mode():
+		return fmt.Errorf("FACTEUR_DATABASE_URL: this database belongs to a %s server, and the settings make this one %s", server.Mode, b.Config.Mode())
+	case !hmac.Equal(server.KeyCheck, keyCheck(b.Config.Keys)):
 		return errors.New("FACTEUR_SECRET_KEY: this is not the key that the database was first used with; " +
 			"if that one was generated, it is the file secret.key in the first server's data folder")
 	}
-	return nil
+	if b.DB.Bucket, err = content.OpenBucket(b.Config, server, opts.RootCAs); b.DB.Bucket != nil {
+		b.onStop(b.DB.Bucket.Close)
+	}
+	return err
 }
+
+// keyCheck tells a secret key from another without giving it away.
+func keyCheck(keys *secret.Keyring) []byte { return keys.MAC("key check", "") }
 
 // Others can pass through but not list: as root, PostgreSQL runs as another user.
 func makeDataDir(cfg *config.Config) error {
@@ -126,14 +156,19 @@ func secretKey(cfg *config.Config) (string, error) {
 	if cfg.SecretKey != "" {
 		return cfg.SecretKey, nil
 	}
-	path := filepath.Join(cfg.DataDir, "secret.key")
+	path := filepath.Join(cfg.DataDir, keyFile)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		if err := errors.Join(makeDataDir(cfg), writeOnce(path, secret.NewServerKey()+"\n")); err != nil {
 			return "", err
 		}
 	}
-	content, err := os.ReadFile(path)
-	key := strings.TrimSpace(string(content))
+	return readKeyFile(cfg)
+}
+
+func readKeyFile(cfg *config.Config) (string, error) {
+	path := filepath.Join(cfg.DataDir, keyFile)
+	stored, err := os.ReadFile(path)
+	key := strings.TrimSpace(string(stored))
 	if err == nil && len(key) < secret.MinKeyLength {
 		err = fmt.Errorf("%s is too short to be a key", path)
 	}
@@ -144,13 +179,13 @@ func secretKey(cfg *config.Config) (string, error) {
 }
 
 // writeOnce creates a private file whole or not at all, and yields to another process that got there first.
-func writeOnce(path, content string) error {
+func writeOnce(path, text string) error {
 	draft, err := os.CreateTemp(filepath.Dir(path), ".new-*")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name()) //nolint:errcheck // a leftover is harmless
-	_, err = draft.WriteString(content)
+	_, err = draft.WriteString(text)
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}

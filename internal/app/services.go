@@ -1,8 +1,6 @@
 package app
 
 import (
-	"context"
-	"errors"
 	"time"
 
 	"github.com/facteur-mail/facteur/internal/mail/courier"
@@ -23,6 +21,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/draft"
 	"github.com/facteur-mail/facteur/internal/service/export"
 	"github.com/facteur-mail/facteur/internal/service/feedback"
+	"github.com/facteur-mail/facteur/internal/service/hold"
 	"github.com/facteur-mail/facteur/internal/service/importing"
 	"github.com/facteur-mail/facteur/internal/service/inbound"
 	"github.com/facteur-mail/facteur/internal/service/inbox"
@@ -189,29 +188,24 @@ func (b *base) internet(resolver dns.Resolver, options courier.Options) courier.
 	return direct
 }
 
-// runner gives each job and chore its worker.
+// runner gives each job and chore its worker. Those that reach the outside or destroy something wait during a hold.
 func (b *base) runner(s *services) *jobs.Runner {
 	r, database := jobs.NewRunner(), b.DB
-	jobs.Handle(r, s.mailer.Work)
+	jobs.Handle(r, hold.Job(b.hold, s.mailer.Work))
 	jobs.Handle(r, feedback.Breaker{DB: database}.Work)
-	jobs.Handle(r, postmaster.Forwarder{Mailer: s.mailer, Log: b.log}.Work)
-	jobs.Handle(r, s.webhooks.Work)
+	jobs.Handle(r, hold.Job(b.hold, postmaster.Forwarder{Mailer: s.mailer, Log: b.log}.Work))
+	jobs.Handle(r, hold.Job(b.hold, s.webhooks.Work))
 	if s.sandbox != nil {
 		jobs.Handle(r, s.sandbox.Work)
 	}
-	r.Every(time.Minute, "erase spaces", closing.Eraser{DB: database, Billing: b.Billing()}.Run)
-	jobs.Handle(r, b.Billing().Work)
-	r.Every(time.Minute, "reconcile billing", b.Billing().Reconcile)
+	r.Every(time.Minute, "erase spaces", b.hold.Chore(closing.Eraser{DB: database, Billing: b.Billing()}.Run))
+	jobs.Handle(r, hold.Job(b.hold, b.Billing().Work))
+	r.Every(time.Minute, "reconcile billing", b.hold.Chore(b.Billing().Reconcile))
 	campaigns := campaign.Tools{DB: database, Config: b.Config}
-	jobs.Handle(r, campaigns.Work)
-	r.Every(time.Minute, "advance campaigns", campaigns.Sweep)
+	jobs.Handle(r, hold.Job(b.hold, campaigns.Work))
+	r.Every(time.Minute, "advance campaigns", b.hold.Chore(campaigns.Sweep))
 	r.Every(time.Minute, "check domains", s.domains.Recheck)
-	r.Every(time.Hour, "prune", func(ctx context.Context) error {
-		return errors.Join(
-			database.ThrottlePrune(ctx, database.Now()), suppression.Prune(ctx, database), postmaster.Prune(ctx, database),
-			attachment.Prune(ctx, database), webhook.Prune(ctx, database),
-		)
-	})
+	b.pruningChores(r)
 	b.signInChores(r, s)
 	return r
 }

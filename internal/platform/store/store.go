@@ -18,6 +18,7 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/platform/batch"
+	"github.com/facteur-mail/facteur/internal/platform/blob"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/notify"
@@ -31,7 +32,8 @@ const (
 // Session is what the pool and a transaction have in common: the queries, and the time.
 type Session struct {
 	*db.Queries
-	clock clock.Clock
+	Bucket *blob.Bucket // nil without one, and in a transaction, which must not wait for the network
+	clock  clock.Clock
 }
 
 // Now returns the time at PostgreSQL's precision, so that it reads back unchanged.
@@ -39,7 +41,7 @@ func (s Session) Now() time.Time { return s.clock.Now().Truncate(time.Microsecon
 
 // on returns the session with its queries sent through p.
 func (s Session) on(p *pipeline) Session {
-	s.Queries = db.New(p)
+	s.Queries, s.Bucket = db.New(p), nil
 	return s
 }
 
@@ -68,7 +70,7 @@ func Open(ctx context.Context, url string, clk clock.Clock, log *slog.Logger) (*
 		pool.Close()
 		return nil, fmt.Errorf("open the job queue: %w", err)
 	}
-	d := &DB{Session: Session{db.New(pool), clk}, Pool: pool, Hub: notify.NewHub(), jobs: jobs}
+	d := &DB{Session: Session{Queries: db.New(pool), clock: clk}, Pool: pool, Hub: notify.NewHub(), jobs: jobs}
 	d.joint = batch.NewKeyed[id.Space](jointWorkers, d.runJointly)
 	d.reads = batch.NewKeyed[id.Space](jointWorkers, d.readJointly)
 	return d, nil

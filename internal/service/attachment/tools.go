@@ -21,10 +21,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
-const (
-	uploadLife = time.Hour
-	uploadKept = clock.Day // after its link has run out, for a send to name it
-)
+const uploadLife = time.Hour
 
 var uploadLinks = throttle.Limit{Act: "make upload link", Count: 60, Per: clock.Day}
 
@@ -109,9 +106,4 @@ func (t Tools) newLink(ctx context.Context, tx *store.Tx, caller *access.Caller,
 	return api.CreateUploadResult{
 		AttachmentID: row.ID, UploadURL: t.Config.Link("/f/" + token), ExpiresAt: caller.Space.Instant(row.ExpiresAt), MaxBytes: policy.MaxFileBytes,
 	}, tx.UploadLinkInsert(ctx, row)
-}
-
-// Prune forgets old links and their files.
-func Prune(ctx context.Context, database *store.DB) error {
-	return database.UploadLinkPrune(ctx, database.Now().Add(-uploadKept))
 }

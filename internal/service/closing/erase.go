@@ -102,6 +102,9 @@ func (e Eraser) empty(ctx context.Context, s id.Space, until time.Time) error {
 		func(tx *store.Tx) (int64, error) { return tx.ErasureRecipients(ctx, db.ErasureRecipientsParams(chunk)) },
 		func(tx *store.Tx) (int64, error) { return tx.ErasureMembers(ctx, db.ErasureMembersParams(chunk)) },
 		func(tx *store.Tx) (int64, error) { return tx.ErasureContacts(ctx, db.ErasureContactsParams(chunk)) },
+		func(tx *store.Tx) (int64, error) { return tx.ErasureDav(ctx, db.ErasureDavParams(chunk)) },
+		func(tx *store.Tx) (int64, error) { return tx.ErasureQuarantine(ctx, db.ErasureQuarantineParams(chunk)) },
+		func(tx *store.Tx) (int64, error) { return tx.ErasureDeliveries(ctx, db.ErasureDeliveriesParams(chunk)) },
 	} {
 		for {
 			erased, err := store.Result(ctx, e.DB, func(tx *store.Tx) (int64, error) {

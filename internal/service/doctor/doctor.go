@@ -67,7 +67,7 @@ func (d Doctor) Records(ctx context.Context) ([]records.Record, error) {
 
 // Examine runs the checks that apply, together, and returns their findings in a fixed order.
 func (d Doctor) Examine(ctx context.Context) []Finding {
-	checks := []func(context.Context) []Finding{d.database}
+	checks := []func(context.Context) []Finding{d.database, d.bucket, d.queue}
 	if d.Config.Live {
 		checks = append(checks, d.domain, d.reverseDNS, d.incoming, d.outgoing, d.web, d.mailboxes)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
+	"github.com/facteur-mail/facteur/internal/service/content"
 	"github.com/facteur-mail/facteur/internal/service/dav"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
@@ -57,7 +58,7 @@ func (a *archive) mail(ctx context.Context, box access.Inbox, folder string) (co
 	err = each(ctx, a, func(last db.ExportMessagesRow) ([]db.ExportMessagesRow, error) {
 		return a.q.ExportMessages(ctx, db.ExportMessagesParams{InboxID: box.ID, After: last.ID, PageSize: pageSize})
 	}, func(m db.ExportMessagesRow) error {
-		raw, err := a.q.RawMessageGet(ctx, m.ID)
+		raw, err := content.OfMessage(ctx, a.q, m.ID)
 		if store.Missing(err) {
 			raw, err = a.unsent(ctx, m)
 		}

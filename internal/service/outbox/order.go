@@ -9,6 +9,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/mail/compose"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/id"
@@ -50,9 +51,11 @@ func (t Tools) send(ctx context.Context, o order) (api.SendResult, error) {
 	if err != nil {
 		return api.SendResult{}, err
 	}
+	// Files may be in the bucket, which no transaction waits for. A replay needs none, so a failure is kept until then.
+	files, unread := gather(ctx, t.DB.Session, access.From(ctx), o.files)
 	var result api.SendResult
 	work := func(tx *store.Tx) (err error) {
-		result, err = t.sendOnce(ctx, tx, o, m)
+		result, err = t.sendOnce(ctx, tx, o, m, files, unread)
 		if result.DryRun = o.dryRun; err == nil && o.dryRun {
 			return errDryRun
 		}
@@ -88,7 +91,7 @@ func (o order) blank(caller *access.Caller) (db.Outbox, error) {
 	}, err
 }
 
-func (t Tools) sendOnce(ctx context.Context, tx *store.Tx, o order, m db.Outbox) (api.SendResult, error) {
+func (t Tools) sendOnce(ctx context.Context, tx *store.Tx, o order, m db.Outbox, files []compose.File, unread error) (api.SendResult, error) {
 	p, err := o.propose(tx)
 	if err != nil {
 		return api.SendResult{}, err
@@ -100,8 +103,8 @@ func (t Tools) sendOnce(ctx context.Context, tx *store.Tx, o order, m db.Outbox)
 	if replayed {
 		return t.replay(ctx, tx, p, earlier)
 	}
-	if p.Letter.Files, err = gather(ctx, tx.Session, p.Caller, o.files); err != nil {
-		return api.SendResult{}, err
+	if p.Letter.Files = files; unread != nil {
+		return api.SendResult{}, unread
 	}
 	if m, err = t.accept(ctx, tx, &p, m, o.metadata); err != nil {
 		return api.SendResult{}, err

@@ -19,8 +19,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/notice"
 )
 
-const keptFor = 90 * clock.Day
-
 // These addresses are on every spammer's list. What is not passed on is still kept.
 var forwards = throttle.Limit{Act: "forward to the operator", Count: 100, Per: clock.Day}
 
@@ -37,11 +35,6 @@ func Keep(ctx context.Context, tx *store.Tx, cfg *config.Config, mail db.Operato
 		return err
 	}
 	return tx.Enqueue(ctx, jobs.OperatorMail{ID: kept})
-}
-
-// Prune forgets old mail.
-func Prune(ctx context.Context, database *store.DB) error {
-	return database.OperatorMailPrune(ctx, database.Now().Add(-keptFor))
 }
 
 // Address returns the operator's own address: FACTEUR_OPERATOR_EMAIL, or the human of the first `admin init`, or "".

@@ -16,6 +16,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
+	"github.com/facteur-mail/facteur/internal/service/content"
 )
 
 // OpenAttachment returns one of the caller's attachments, with the warnings of its message.
@@ -28,6 +29,7 @@ func OpenAttachment(ctx context.Context, q store.Session, caller *access.Caller,
 }
 
 // Contents returns attachments with their bytes. A received file is not stored apart: it is read out of its raw message.
+// Like Raw, it may wait for the bucket, so q is not a transaction.
 func Contents(ctx context.Context, q store.Session, attachments ...db.Attachment) ([]compose.File, error) {
 	var (
 		parsed *parse.Message
@@ -38,13 +40,13 @@ func Contents(ctx context.Context, q store.Session, attachments ...db.Attachment
 		files[i] = compose.File{Name: a.Filename, ContentType: a.ContentType}
 		var err error
 		if a.Part == nil {
-			if files[i].Content, err = q.AttachmentContentGet(ctx, a.ID); err != nil {
+			if files[i].Content, err = content.OfFile(ctx, q, a.ID); err != nil {
 				return nil, err
 			}
 			continue
 		}
 		if of != a.MessageID {
-			raw, err := q.RawMessageGet(ctx, a.MessageID)
+			raw, err := content.OfMessage(ctx, q, a.MessageID)
 			if err != nil {
 				return nil, err
 			}
@@ -113,7 +115,7 @@ var bccField = regexp.MustCompile(`(?im)^(?:resent-)?bcc[ \t]*:.*\n(?:[ \t].*\n)
 // Raw returns a message as it came or left, or nil for one that has not left. A Bcc field that a careless sender left
 // in is taken out: no recipient learns of a blind one.
 func Raw(ctx context.Context, q store.Session, message id.Message) ([]byte, error) {
-	raw, err := q.RawMessageGet(ctx, message)
+	raw, err := content.OfMessage(ctx, q, message)
 	end := len(raw)
 	for _, blankLine := range []string{"\n\r\n", "\n\n"} {
 		if at := bytes.Index(raw[:end], []byte(blankLine)); at >= 0 {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
-	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
@@ -19,7 +18,6 @@ import (
 const (
 	followPage  = 200
 	followEvery = 5 * time.Second // in case a signal was lost
-	keptFor     = 30 * clock.Day
 )
 
 // Follow turns new events into deliveries until ctx ends. The journal is the queue: an event commits with what it
@@ -77,9 +75,4 @@ func advance(ctx context.Context, tx *store.Tx, spaceID id.Space) error {
 		}
 	}
 	return tx.WebhookAdvance(ctx, db.WebhookAdvanceParams{SpaceID: spaceID, Position: head})
-}
-
-// Prune forgets old deliveries.
-func Prune(ctx context.Context, database *store.DB) error {
-	return database.DeliveryPrune(ctx, database.Now().Add(-keptFor))
 }

@@ -1,0 +1,86 @@
+package content
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/facteur-mail/facteur/gen/db"
+	"github.com/facteur-mail/facteur/internal/platform/blob"
+	"github.com/facteur-mail/facteur/internal/platform/config"
+	"github.com/facteur-mail/facteur/internal/platform/secret"
+	"github.com/facteur-mail/facteur/internal/platform/store"
+)
+
+// The mark is an object that says that a bucket is the database's own, under whatever address it is reached.
+const (
+	markName     = "mark"
+	markText     = "The objects in this folder are a Facteur server's mail. Its database says which is which.\n"
+	checkTimeout = 5 * time.Second
+)
+
+// OpenBucket returns the bucket of the settings, or nil. It refuses settings without one if the database has one.
+func OpenBucket(cfg *config.Config, server db.Server, rootCAs *x509.CertPool) (*blob.Bucket, error) {
+	if cfg.S3.URL == nil && server.Bucket != "" {
+		return nil, fmt.Errorf("FACTEUR_S3_URL is needed: this database keeps mail in %s", server.Bucket)
+	}
+	if cfg.S3.URL == nil {
+		return nil, nil //nolint:nilnil // having none is usual
+	}
+	bucket, err := blob.Open(cfg.S3, server.Folder, rootCAs)
+	if err != nil {
+		return nil, fmt.Errorf("FACTEUR_S3_URL: %w", err)
+	}
+	return bucket, nil
+}
+
+// Adopt makes a first bucket the database's own, and from then on refuses any other. One that does not answer is
+// let through, since mail must keep coming in: the mover looks for the mark again before it writes.
+func Adopt(ctx context.Context, q store.Session, cfg *config.Config, log *slog.Logger) error {
+	server, err := q.ServerGet(ctx)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	if server.Bucket == "" {
+		if _, err := q.Bucket.Put(ctx, markName, []byte(markText)); err != nil {
+			return fmt.Errorf("FACTEUR_S3_URL: %w", err)
+		}
+		return q.ServerSetBucket(ctx, cfg.S3.URL.String())
+	}
+	err = findMark(ctx, q.Bucket)
+	if errors.Is(err, blob.ErrMissing) || errors.Is(err, blob.ErrDenied) {
+		return fmt.Errorf("FACTEUR_S3_URL: this database keeps mail in %s, and these settings do not lead to it: %w", server.Bucket, err)
+	}
+	if err != nil {
+		log.WarnContext(ctx, "the bucket does not answer; new mail stays in the database until it does", "error", err)
+	}
+	return nil
+}
+
+func findMark(ctx context.Context, bucket *blob.Bucket) error {
+	digest := sha256.Sum256([]byte(markText))
+	_, err := bucket.Get(ctx, markName, digest[:])
+	return err
+}
+
+// Probe checks that the bucket is the database's own, and that an object can be put, read and deleted.
+func Probe(ctx context.Context, bucket *blob.Bucket, server db.Server) error {
+	if server.Bucket != "" {
+		if err := findMark(ctx, bucket); err != nil {
+			return err
+		}
+	}
+	name := "probe-" + secret.Random()
+	digest, err := bucket.Put(ctx, name, []byte(name))
+	if err != nil {
+		return err
+	}
+	_, err = bucket.Get(ctx, name, digest)
+	return errors.Join(err, bucket.Delete(ctx, name))
+}
