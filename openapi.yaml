@@ -2404,7 +2404,23 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Arrivals" }
-              example: { messages: [*message], next_cursor: "43" }
+              example:
+                messages:
+                  - <<: *message
+                    direction: inbound
+                    status: received
+                    from: bob@example.net
+                    from_name: Bob
+                    to: ada@facteur.test
+                    to_name: Ada
+                    subject: Confirm your address
+                    text: Your code is 482913.
+                    new_text: Your code is 482913.
+                    codes: ["482913"]
+                    links: []
+                    untrusted: true
+                    received_at: "2027-01-04T10:00:00+01:00"
+                next_cursor: "43"
         "400": { $ref: "#/components/responses/Refused400" }
         "401": { $ref: "#/components/responses/Refused401" }
         "403": { $ref: "#/components/responses/Refused403" }
