@@ -24,6 +24,13 @@ type Address struct {
 	Active  bool
 }
 
+type Allowance struct {
+	Act     string
+	Subject string
+	Taken   int
+	EndsAt  time.Time
+}
+
 type AppPassword struct {
 	InboxID    id.Inbox
 	ID         string

@@ -29,9 +29,9 @@ func TestTheServerOutlivesADatabaseOutage(t *testing.T) {
 	end := pgtest.Outage(t, srv.DatabaseURL)
 	release()
 	apptest.Equal(t, "SMTP", apptest.ReplyCode(srv.SMTP(mail.From, []string{mail.To}, mail.Bytes())), 451)
-	apptest.Equal(t, "message", ada.Refused(tools.Internal, "send_email", ada.Letter("dan@outside.test")).Message, "The server failed.")
-	ada.OverMCP().Refused(tools.Internal, "inbox_status", Args{})
-	srv.Client("").Refused(tools.Internal, "sign_up", Args{"username": "bea"})
+	apptest.Equal(t, "message", ada.Refused(tools.Unavailable, "send_email", ada.Letter("dan@outside.test")).Message, "The server cannot take this call now.")
+	ada.OverMCP().Refused(tools.Unavailable, "inbox_status", Args{})
+	srv.Client("").Refused(tools.Unavailable, "sign_up", Args{"username": "bea"})
 	apptest.Equal(t, "health", health(), http.StatusServiceUnavailable)
 	end()
 

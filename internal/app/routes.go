@@ -7,11 +7,13 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/facteur-mail/facteur/internal/platform/certs"
+	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/service/suppression"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
 	"github.com/facteur-mail/facteur/internal/transport/mcp"
@@ -49,7 +51,7 @@ func (s *Server) httpServer(handler http.Handler) *http.Server {
 func (s *Server) routes(parts *services) http.Handler {
 	edge := httpapi.NewEdge(parts.gate, s.DB, s.Config)
 	router := chi.NewRouter()
-	router.Use(s.health, edge.Receive)
+	router.Use(httpapi.Name, s.health, edge.Receive)
 	edge.Routes(router)
 	router.With(edge.SameOrigin, edge.Identify).Handle("/mcp", mcp.NewHandler(edge))
 
@@ -83,6 +85,7 @@ func (s *Server) health(next http.Handler) http.Handler {
 		ctx, cancel := context.WithTimeout(r.Context(), 3*time.Second)
 		defer cancel()
 		if s.DB.Pool.Ping(ctx) != nil {
+			w.Header().Set("Retry-After", strconv.Itoa(refusal.Unavailable().RetryAfter))
 			http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
 			return
 		}

@@ -14,7 +14,10 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/certs"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
+	"github.com/facteur-mail/facteur/internal/platform/metrics"
 	"github.com/facteur-mail/facteur/internal/platform/postgres"
+	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
+	"github.com/facteur-mail/facteur/internal/platform/requestid"
 	"github.com/facteur-mail/facteur/internal/service/delivery"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 	"github.com/facteur-mail/facteur/internal/transport/smtp"
@@ -25,16 +28,19 @@ const drainTimeout = 10 * time.Second
 // Server is a running node.
 type Server struct {
 	base
-	Jobs      *jobs.Runner
-	HTTPAddr  net.Addr
-	HTTPSAddr net.Addr // nil when off, as are those below
-	SMTPAddr  net.Addr
-	IMAPAddr  net.Addr
+	Jobs        *jobs.Runner
+	HTTPAddr    net.Addr
+	HTTPSAddr   net.Addr // nil when off, as are those below
+	SMTPAddr    net.Addr
+	IMAPAddr    net.Addr
+	MetricsAddr net.Addr
+
+	metrics *metrics.Metrics
 }
 
 // Start returns once every listener is ready. ctx bounds only the start; the node runs until Stop.
 func Start(ctx context.Context, cfg *config.Config, log *slog.Logger, opts Options) (*Server, error) {
-	s := &Server{base: base{Config: cfg, log: log}}
+	s := &Server{base: base{Config: cfg, log: requestid.Logger(log)}}
 	if err := s.start(ctx, opts); err != nil {
 		s.Stop()
 		return nil, err
@@ -60,15 +66,19 @@ func (s *Server) start(ctx context.Context, opts Options) error {
 	if err != nil {
 		return err
 	}
+	if err := s.serveMetrics(ctx, parts); err != nil {
+		return err
+	}
 
 	s.background(func(ctx context.Context) { s.DB.Hub.Run(ctx, s.DB.Pool, s.log) })
 	s.Jobs = s.runner(parts)
+	s.Jobs.Every(time.Minute, "prune rate limits", func(ctx context.Context) error { return ratelimit.Prune(ctx, s.DB) })
 	stopJobs, err := s.Jobs.Start(ctx, s.DB.Pool, s.log)
 	if err != nil {
 		return err
 	}
 	s.onStop(stopJobs)
-	s.background(delivery.Dispatcher{DB: s.DB, Config: s.Config, Intake: parts.intake, Keys: parts.keys, Outside: parts.mailboxes, Log: s.log}.Run)
+	s.background(delivery.Dispatcher{DB: s.DB, Config: s.Config, Intake: parts.intake, Keys: parts.keys, Outside: countedCourier{parts.mailboxes, s.metrics}, Log: s.log}.Run)
 	s.background(parts.mailboxes.Run)
 	s.background(parts.webhooks.Follow)
 	s.background(func(ctx context.Context) { thread.TendIndex(ctx, s.DB, s.log) })
@@ -139,6 +149,6 @@ func (s *Server) serveSMTP(ctx context.Context, parts *services, certificate cer
 		return err
 	}
 	s.SMTPAddr = listener.Addr()
-	s.serve(smtp.NewServer(parts.intake, s.Config.Hostname, certificate.Config, s.log), smtp.Limit(listener))
+	s.serve(smtp.NewServer(parts.intake, s.Config.Hostname, certificate.Config, s.log, s.metrics), smtp.Limit(listener, s.metrics))
 	return nil
 }

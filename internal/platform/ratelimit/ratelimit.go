@@ -1,54 +1,124 @@
-// Package ratelimit counts requests by network address, in this node's memory.
+// Package ratelimit counts requests by network address, against limits that all nodes share.
 package ratelimit
 
 import (
+	"context"
 	"maps"
 	"net/netip"
 	"sync"
 	"time"
 
-	"github.com/facteur-mail/facteur/internal/platform/clock"
+	"github.com/facteur-mail/facteur/gen/db"
+	"github.com/facteur-mail/facteur/internal/platform/store"
 )
 
-// Limiter allows each network a number of requests in the minute that its first one starts.
-type Limiter struct {
-	perMinute int
-	clock     clock.Clock
+const (
+	leaseTimeout = 5 * time.Second
 
-	mu      sync.Mutex
-	windows map[netip.Prefix]window
-	swept   time.Time
+	// What a crowd of strangers can cost each minute. Past the first, the node counts alone; past the second, those
+	// whom it does not know yet count as one.
+	maxLeases   = 6000
+	maxNetworks = 100_000
+)
+
+// Limit allows each network some requests in the minute that its first one starts.
+type Limit struct {
+	Act       string
+	PerMinute int
+	// Lease is how many a node takes from the shared count at a time. The limit is never passed, but what another node
+	// holds unused cannot be had here, so only 1 is exact.
+	Lease int
 }
 
+// Limiter applies a limit. While the database is away, it counts this node's requests alone.
+type Limiter struct {
+	Limit
+	db *store.DB
+
+	mu      sync.Mutex
+	windows map[netip.Prefix]*window
+	swept   time.Time
+	leases  int // since the sweep
+}
+
+// window is one network's minute, as this node knows it.
 type window struct {
-	ends  time.Time
-	count int
+	mu         sync.Mutex // held during a lease, so that concurrent requests share it
+	ends       time.Time
+	used, held int
+	final      bool // there is no more to lease
+
+	lastAsked time.Time // under the Limiter's lock
 }
 
 // New returns a limiter.
-func New(perMinute int, clk clock.Clock) *Limiter {
-	return &Limiter{perMinute: perMinute, clock: clk, windows: map[netip.Prefix]window{}}
+func New(database *store.DB, limit Limit) *Limiter {
+	return &Limiter{Limit: limit, db: database, windows: map[netip.Prefix]*window{}}
 }
 
-// Take counts one request. Past the limit, it returns how long to wait.
+// Take counts one request. Past the limit, it returns how long to wait, and asks nothing more of the database.
 func (l *Limiter) Take(addr netip.Addr) (wait time.Duration) {
-	network, now := Network(addr), l.clock.Now()
+	now := l.db.Now()
+	network, w := l.find(Network(addr), now)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.ends.After(now) {
+		w.ends, w.used, w.held, w.final = now.Add(time.Minute), 0, 0, false
+	}
+	if w.used == w.held && !w.final && !l.lease(network, w, now) {
+		w.held, w.final = l.PerMinute, true
+	}
+	if w.used >= w.held {
+		return w.ends.Sub(now)
+	}
+	w.used++
+	return 0
+}
+
+func (l *Limiter) find(network netip.Prefix, now time.Time) (netip.Prefix, *window) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if now.Sub(l.swept) > time.Minute {
-		maps.DeleteFunc(l.windows, func(_ netip.Prefix, w window) bool { return !w.ends.After(now) })
-		l.swept = now
+		maps.DeleteFunc(l.windows, func(_ netip.Prefix, w *window) bool { return now.Sub(w.lastAsked) > time.Minute })
+		l.swept, l.leases = now, 0
+	}
+	if len(l.windows) >= maxNetworks && l.windows[network] == nil {
+		network = netip.Prefix{}
 	}
 	w := l.windows[network]
-	if !w.ends.After(now) {
-		w = window{ends: now.Add(time.Minute)}
+	if w == nil {
+		w = &window{}
+		l.windows[network] = w
 	}
-	if w.count == l.perMinute {
-		return w.ends.Sub(now)
+	w.lastAsked = now
+	return network, w
+}
+
+// lease adds to a window what the shared count still allows, and reports whether it could ask.
+func (l *Limiter) lease(network netip.Prefix, w *window, now time.Time) bool {
+	l.mu.Lock()
+	l.leases++
+	crowded := l.leases > maxLeases
+	l.mu.Unlock()
+	if crowded {
+		return false
 	}
-	w.count++
-	l.windows[network] = w
-	return 0
+	ctx, cancel := context.WithTimeout(context.Background(), leaseTimeout) // not a request's: hanging up must not lift the limit
+	defer cancel()
+	shared, err := l.db.AllowanceTake(ctx, db.AllowanceTakeParams{
+		Act: l.Act, Subject: network.String(), Tokens: l.Lease, Now: now, EndsAt: now.Add(time.Minute),
+	})
+	if err != nil {
+		return false
+	}
+	excess := max(shared.Taken-l.PerMinute, 0)
+	w.ends, w.held, w.final = shared.EndsAt, w.held+max(l.Lease-excess, 0), shared.Taken >= l.PerMinute
+	return true
+}
+
+// Prune forgets the minutes that are over.
+func Prune(ctx context.Context, database *store.DB) error {
+	return database.AllowancePrune(ctx, database.Now())
 }
 
 // Network is what counts as one caller: an IPv4 address, or the /64 that one IPv6 subscriber holds.

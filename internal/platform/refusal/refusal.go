@@ -30,6 +30,15 @@ func Invalid(param, problem string, facts ...any) *Error {
 	return New(tools.InvalidArgument, append(facts, "param", param)...).Worded(problem)
 }
 
+// Internal returns the refusal of a failure that is ours. It gives the request's id, by which the log has the cause.
+func Internal(request string) *Error { return New(tools.Internal, "request", request) }
+
+// Unavailable returns the refusal of a node that is overloaded or without its database.
+func Unavailable() *Error {
+	const pause = 5 * time.Second // about what a restart of PostgreSQL takes
+	return New(tools.Unavailable).After(pause)
+}
+
 // Worded chooses another wording than the code's usual one.
 func (e *Error) Worded(variant string) *Error {
 	e.entry += "." + variant

@@ -50,7 +50,7 @@ type Logins struct {
 
 // NewLogins returns a Logins.
 func NewLogins(database *store.DB) *Logins {
-	return &Logins{database, ratelimit.New(freeFailures, database)}
+	return &Logins{database, ratelimit.New(database, ratelimit.Limit{Act: "fail to log in", PerMinute: freeFailures, Lease: 1})}
 }
 
 // Login returns the inbox that a password opens for one kind of access, or ErrRefused. An address that keeps failing

@@ -36,16 +36,24 @@ func decode(w http.ResponseWriter, r *http.Request) (map[string]any, error) {
 // ReadBody reads a JSON body of at most MaxBody bytes, without the byte-order mark that Windows tools put first.
 func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, refusal.New(tools.PayloadTooLarge)
-	}
 	if err != nil {
-		return nil, refusal.Invalid("", "body")
+		return nil, Unreadable(err, "body")
 	}
 	if !utf8.Valid(body) { // decoding would put U+FFFD in someone's mail
 		return nil, refusal.Invalid("", "encoding")
 	}
 	return bytes.TrimPrefix(body, []byte("\ufeff")), nil
+}
+
+// Unreadable returns the refusal of a body that could not be read. problem words one that is simply malformed.
+func Unreadable(err error, problem string) error {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return refusal.New(tools.PayloadTooLarge)
+	}
+	if refused, noRoom := refusal.From(err); noRoom {
+		return refused
+	}
+	return refusal.Invalid("", problem)
 }
 
 // encode writes checked arguments for the strict server, with the keys of every object in order.

@@ -9,18 +9,18 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/config"
+	"github.com/facteur-mail/facteur/internal/platform/fair"
 	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
-	"github.com/facteur-mail/facteur/internal/platform/secret"
+	"github.com/facteur-mail/facteur/internal/platform/requestid"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/platform/text"
 	"github.com/facteur-mail/facteur/internal/service/access"
 )
-
-const requestIDHeader = "X-Request-Id"
 
 // Calls a minute from one network address.
 const (
@@ -28,36 +28,57 @@ const (
 	keyedRate   = 600
 )
 
+// Finding a key is one read by index. If it takes this long, the database is stalled.
+const authenticateTimeout = 15 * time.Second
+
 // Edge is what a request goes through before its handler: who sent it, from where, and how often.
 type Edge struct {
 	*Gate
 	cfg            *config.Config
 	keys           *access.Authenticator
 	keyless, keyed *ratelimit.Limiter
+	requests       *fair.Share[netip.Prefix]
+	memory         *fair.Share[fair.Party]
 }
 
 // NewEdge returns the edge in front of a gate.
 func NewEdge(gate *Gate, database *store.DB, cfg *config.Config) *Edge {
 	return &Edge{
 		Gate: gate, cfg: cfg, keys: access.NewAuthenticator(database),
-		keyless: ratelimit.New(keylessRate, database), keyed: ratelimit.New(keyedRate, database),
+		keyless:  ratelimit.New(database, ratelimit.Limit{Act: "call without a key", PerMinute: keylessRate, Lease: 5}),
+		keyed:    ratelimit.New(database, ratelimit.Limit{Act: "call", PerMinute: keyedRate, Lease: 30}),
+		requests: fair.NewShare[netip.Prefix](maxRequests), memory: fair.NewShare[fair.Party](callMemory),
 	}
 }
 
-// Receive is the first middleware. It makes the request an anonymous caller's, and refuses a Host that is not ours,
-// which is how a page that has rebound its DNS name to this machine would ask.
+// Name gives a request its id, and tells the caller.
+func Name(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx := requestid.New(r.Context())
+		w.Header().Set("X-Request-Id", requestid.From(ctx))
+		next.ServeHTTP(w, r.WithContext(ctx))
+	})
+}
+
+// Receive makes the request an anonymous caller's. It refuses one for which the node has no room, and a Host that is
+// not ours, which is how a page that has rebound its DNS name to this machine would ask.
 func (e *Edge) Receive(next http.Handler) http.Handler {
 	next = recoverPanics(e.Gate, next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		visitor := &access.Caller{Language: language(r, e.cfg.Language), Addr: e.clientAddr(r)}
-		r = r.WithContext(access.WithCaller(r.Context(), visitor))
-		w.Header().Set(requestIDHeader, secret.Random()[:12])
+		network := ratelimit.Network(visitor.Addr)
+		r = r.WithContext(fair.For(access.WithCaller(r.Context(), visitor), fair.Party{Network: network}))
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
 		if !strings.EqualFold(strings.TrimSuffix(r.Host, ":443"), e.cfg.PublicURL.Host) && !config.Loopback(r.Host) {
 			e.Refuse(w, r, refusal.New(tools.OriginRefused, "url", e.cfg.PublicURL).Worded("host"))
 			return
 		}
+		if err := e.requests.TryTake(network, 1); err != nil {
+			e.Refuse(w, r, overloaded(err))
+			return
+		}
+		defer e.requests.Give(network, 1)
 		next.ServeHTTP(w, r)
 	})
 }
@@ -79,11 +100,12 @@ func (e *Edge) SameOrigin(next http.Handler) http.Handler {
 func (e *Edge) Identify(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		caller, err := Bearer(r, e.keys.Authenticate)
-		if err = cmp.Or(e.Charge(caller), err); err != nil {
-			e.Refuse(w, r, err)
-			return
+		if err = cmp.Or(e.Charge(caller), err); err == nil {
+			err = e.ServeAs(caller, next, w, r)
 		}
-		next.ServeHTTP(w, r.WithContext(access.WithCaller(r.Context(), caller)))
+		if err != nil {
+			e.Refuse(w, r, err)
+		}
 	})
 }
 
@@ -98,7 +120,9 @@ func Bearer(r *http.Request, authenticate func(context.Context, string) (*access
 	if !strings.EqualFold(scheme, "Bearer") {
 		return visitor, refusal.New(tools.Unauthorized)
 	}
-	caller, err := authenticate(r.Context(), strings.TrimSpace(key))
+	ctx, cancel := context.WithTimeout(r.Context(), authenticateTimeout)
+	defer cancel()
+	caller, err := authenticate(ctx, strings.TrimSpace(key))
 	if refusal.Is(err, tools.Unauthorized) {
 		return visitor, err
 	}
@@ -116,12 +140,19 @@ func Locate(r *http.Request, caller *access.Caller) *access.Caller {
 
 // Charge counts one call against the caller's rate limit.
 func (e *Edge) Charge(caller *access.Caller) error {
-	if !e.cfg.RateLimits || caller == nil {
+	switch {
+	case caller == nil:
 		return nil
+	case caller.Anonymous():
+		return e.Count(e.keyless, caller)
 	}
-	limiter := e.keyed
-	if caller.Anonymous() {
-		limiter = e.keyless
+	return e.Count(e.keyed, caller)
+}
+
+// Count counts one request against a limit, unless rate limits are off.
+func (e *Edge) Count(limiter *ratelimit.Limiter, caller *access.Caller) error {
+	if !e.cfg.RateLimits {
+		return nil
 	}
 	if wait := limiter.Take(caller.Addr); wait > 0 {
 		return refusal.New(tools.RateLimited).After(wait)

@@ -3,16 +3,12 @@ package httpapi
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -22,8 +18,8 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/metrics"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
-	"github.com/facteur-mail/facteur/internal/platform/text"
 	"github.com/facteur-mail/facteur/internal/service/access"
 )
 
@@ -35,6 +31,8 @@ const callTimeout = 70 * time.Second
 
 // Gate checks a call in the contract's order and hands it to its tool.
 type Gate struct {
+	Metrics *metrics.Metrics // nil when off
+
 	strict    http.Handler
 	arguments map[string]arguments // by tool
 	log       *slog.Logger
@@ -56,7 +54,11 @@ func NewGate(server api.StrictServerInterface, log *slog.Logger) (*Gate, error) 
 
 // ServeHTTP serves POST /v1/<tool> to the caller in the request's context.
 func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	body, err := g.admit(w, r)
+	tool := tools.Find(toolName(r))
+	if tool != nil {
+		defer g.Metrics.Called(tool, time.Now())
+	}
+	body, err := g.admit(w, r, tool)
 	if err != nil {
 		g.Refuse(w, r, err)
 		return
@@ -70,9 +72,8 @@ func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // admit returns the call's arguments, checked and with their defaults.
-func (g *Gate) admit(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+func (g *Gate) admit(w http.ResponseWriter, r *http.Request, tool *tools.Tool) ([]byte, error) {
 	caller, name := access.From(r.Context()), toolName(r)
-	tool := tools.Find(name)
 	if caller.Anonymous() && (tool == nil || len(tool.Permissions) > 0) {
 		return nil, refusal.New(tools.Unauthorized)
 	}
@@ -128,52 +129,6 @@ func Permits(caller *access.Caller, tool *tools.Tool) error {
 		return refusal.New(tools.AlreadyVerified)
 	}
 	return nil
-}
-
-// Refusal is the body of every answer but a 200.
-type Refusal struct {
-	Error struct {
-		Code    tools.Code `json:"code"`
-		Message string     `json:"message"`
-		Hint    string     `json:"hint,omitempty"`
-	} `json:"error"`
-}
-
-// Word returns a refusal as its caller reads it.
-func Word(refused *refusal.Error, language text.Language) *Refusal {
-	body := &Refusal{}
-	body.Error.Code, body.Error.Message, body.Error.Hint = refused.Code, refused.Message(language), refused.Hint(language)
-	return body
-}
-
-// Refuse answers with err if it is a refusal. Any other error goes to the log, and the caller gets internal.
-func (g *Gate) Refuse(w http.ResponseWriter, r *http.Request, err error) {
-	refused, ok := refusal.From(err)
-	if !ok {
-		refused = refusal.New(tools.Internal)
-		refused.Cause = err
-	}
-	if hungUp := errors.Is(r.Context().Err(), context.Canceled); refused.Cause != nil && !hungUp {
-		g.log.ErrorContext(r.Context(), "call failed", "route", route(r), "request", w.Header().Get(requestIDHeader), "error", refused.Cause)
-	}
-	status := cmp.Or(refused.Status, refused.Code.Status())
-	if status == http.StatusUnauthorized && w.Header().Get("WWW-Authenticate") == "" {
-		w.Header().Set("WWW-Authenticate", `Bearer realm="facteur"`)
-	}
-	if status == http.StatusTooManyRequests {
-		w.Header().Set("Retry-After", strconv.Itoa(max(refused.RetryAfter, 1)))
-	}
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(Word(refused, access.From(r.Context()).Language)) // nobody is left to tell
-}
-
-// route names a request in the log, without the token that a link's path ends in.
-func route(r *http.Request) string {
-	if pattern := chi.RouteContext(r.Context()).RoutePattern(); pattern != "" && !strings.HasPrefix(pattern, "/v1/") {
-		return pattern
-	}
-	return excerpt(r.URL.Path)
 }
 
 // excerpt is as much of a caller's text as a message repeats.

@@ -63,9 +63,9 @@ func (s *Server) Routes(router chi.Router, mcp http.Handler) {
 	open(http.MethodGet, resourceMetadataPath, s.describeResource)
 	open(http.MethodGet, resourceMetadataPath+connectPath, s.describeResource)
 	open(http.MethodGet, serverMetadataPath, s.describeServer)
-	open(http.MethodPost, registerPath, s.endpoint(ratelimit.New(registerRate, s.desk.DB), s.register))
-	open(http.MethodPost, tokenPath, s.endpoint(ratelimit.New(tokenRate, s.desk.DB), s.token))
-	open(http.MethodPost, revokePath, s.endpoint(ratelimit.New(tokenRate, s.desk.DB), s.revoke))
+	open(http.MethodPost, registerPath, s.endpoint(ratelimit.Limit{Act: "register a client", PerMinute: registerRate, Lease: 1}, s.register))
+	open(http.MethodPost, tokenPath, s.endpoint(ratelimit.Limit{Act: "ask for a token", PerMinute: tokenRate, Lease: 1}, s.token))
+	open(http.MethodPost, revokePath, s.endpoint(ratelimit.Limit{Act: "revoke a token", PerMinute: tokenRate, Lease: 1}, s.revoke))
 }
 
 // anyOrigin lets a client that runs in a browser call an endpoint. None of these reads a cookie.
@@ -92,11 +92,12 @@ func (s *Server) identify(next http.Handler) http.Handler {
 			w.Header().Set("WWW-Authenticate", challenge)
 			err = refusal.New(tools.Unauthorized).Worded("connect")
 		}
-		if err = cmp.Or(s.edge.Charge(caller), err); err != nil {
-			s.edge.Refuse(w, r, err)
-			return
+		if err = cmp.Or(s.edge.Charge(caller), err); err == nil {
+			err = s.edge.ServeAs(caller, next, w, r)
 		}
-		next.ServeHTTP(w, r.WithContext(access.WithCaller(r.Context(), caller)))
+		if err != nil {
+			s.edge.Refuse(w, r, err)
+		}
 	})
 }
 

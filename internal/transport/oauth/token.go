@@ -4,11 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"math"
 	"net/http"
 	"net/url"
 	"regexp"
-	"strconv"
 
 	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
 	"github.com/facteur-mail/facteur/internal/service/access"
@@ -21,11 +19,12 @@ const maxForm = 16 << 10
 var verifierForm = regexp.MustCompile(`^[\w.~-]{43,128}$`) // RFC 7636 §4.1
 
 // endpoint serves a handler that programs call, and answers its errors as RFC 6749 §5.2 has them.
-func (s *Server) endpoint(limiter *ratelimit.Limiter, handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+func (s *Server) endpoint(limit ratelimit.Limit, handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	limiter := ratelimit.New(s.desk.DB, limit)
 	return func(w http.ResponseWriter, r *http.Request) {
-		if wait := limiter.Take(access.From(r.Context()).Addr); wait > 0 && s.desk.Config.RateLimits {
-			w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
-			answer(w, http.StatusTooManyRequests, signin.Fault(signin.TemporarilyUnavailable, "too many requests"))
+		if err := s.edge.Count(limiter, access.From(r.Context())); err != nil {
+			_, status := s.edge.Announce(w, r, err)
+			answer(w, status, signin.Fault(signin.TemporarilyUnavailable, "too many requests"))
 			return
 		}
 		err := handle(w, r)

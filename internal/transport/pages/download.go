@@ -2,10 +2,10 @@ package pages
 
 import (
 	"bytes"
-	"cmp"
 	"mime"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -26,7 +26,7 @@ var inertTypes = []string{"application/pdf", "image/gif", "image/jpeg", "image/p
 type Files struct {
 	Attachments attachment.Tools
 	Edge        *httpapi.Edge
-	running     uploads
+	uploading   atomic.Int32 // on this node, which holds their files in memory
 }
 
 // Get serves a download, or the form of an upload link.
@@ -64,14 +64,15 @@ func download(w http.ResponseWriter, r *http.Request, file compose.File) {
 // refuse answers a program in JSON, and a person with a page.
 func (f *Files) refuse(w http.ResponseWriter, r *http.Request, page uploadPage, err error) {
 	language := access.From(r.Context()).Language
-	refused, ok := refusal.From(err)
-	switch {
-	case !ok || wantsJSON(r):
+	if _, isRefusal := refusal.From(err); !isRefusal || wantsJSON(r) {
 		f.Edge.Refuse(w, r, err)
-	case refused.Code == tools.NotFound || refused.Code == tools.NotDraft:
-		ui.Render(w, r, refused.Code.Status(), statement(language, "gone", nil))
-	default:
-		page.Problem = refused.Message(language)
-		ui.Render(w, r, cmp.Or(refused.Status, refused.Code.Status()), uploadForm(language, page))
+		return
 	}
+	refused, status := f.Edge.Announce(w, r, err)
+	if refused.Code == tools.NotFound || refused.Code == tools.NotDraft {
+		ui.Render(w, r, status, statement(language, "gone", nil))
+		return
+	}
+	page.Problem = refused.Message(language)
+	ui.Render(w, r, status, uploadForm(language, page))
 }

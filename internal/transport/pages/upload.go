@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -10,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -29,6 +30,7 @@ import (
 
 const (
 	uploadTimeout = 120 * time.Second
+	storeTime     = time.Minute
 	uploadsAtOnce = 16
 	formOverhead  = 64 << 10
 	longestName   = 200
@@ -60,13 +62,13 @@ func (f *Files) Post(w http.ResponseWriter, r *http.Request) {
 }
 
 func (f *Files) receive(w http.ResponseWriter, r *http.Request, link attachment.Link) ([]attachment.Uploaded, error) {
-	done, free := f.running.start(link.Subject(), ratelimit.Network(access.From(r.Context()).Addr).String())
-	if !free {
-		return nil, refusal.New(tools.UploadBusy)
-	}
+	done, err := f.startUpload(r.Context(), link)
 	defer done()
+	if err != nil {
+		return nil, err
+	}
 	deadlines, until := http.NewResponseController(w), time.Now().Add(uploadTimeout)
-	if err := errors.Join(deadlines.SetReadDeadline(until), deadlines.SetWriteDeadline(until.Add(time.Minute))); err != nil {
+	if err := errors.Join(deadlines.SetReadDeadline(until), deadlines.SetWriteDeadline(until.Add(storeTime))); err != nil {
 		return nil, err
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, policy.MaxFileBytes+formOverhead)
@@ -136,27 +138,25 @@ func typeOf(name, declared string) string {
 	return "application/octet-stream"
 }
 
-// uploads are those running on this node, each of which holds its files in memory.
-type uploads struct {
-	mu      sync.Mutex
-	holders map[string]bool
-}
-
-// start lets an upload run unless its subject or its network has one, or the node has too many.
-func (u *uploads) start(subject, network string) (done func(), free bool) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	if u.holders[subject] || u.holders[network] || len(u.holders) >= 2*uploadsAtOnce {
-		return nil, false
+// startUpload lets an upload run unless its subject or its network has one on any node, or this node has too many.
+// done is to be called either way.
+func (f *Files) startUpload(ctx context.Context, link attachment.Link) (done func(), err error) {
+	ends := []func(){func() { f.uploading.Add(-1) }}
+	done = func() {
+		for _, end := range ends {
+			end()
+		}
 	}
-	if u.holders == nil {
-		u.holders = map[string]bool{}
+	if f.uploading.Add(1) > uploadsAtOnce {
+		return done, refusal.New(tools.UploadBusy)
 	}
-	u.holders[subject], u.holders[network] = true, true
-	return func() {
-		u.mu.Lock()
-		defer u.mu.Unlock()
-		delete(u.holders, subject)
-		delete(u.holders, network)
-	}, true
+	upload := ratelimit.Exclusive{Act: "upload", Longest: uploadTimeout + storeTime}
+	for _, subject := range []string{link.Subject(), ratelimit.Network(access.From(ctx).Addr).String()} {
+		end, free, err := upload.Start(ctx, f.Attachments.DB, subject)
+		if !free {
+			return done, cmp.Or[error](err, refusal.New(tools.UploadBusy))
+		}
+		ends = append(ends, end)
+	}
+	return done, nil
 }

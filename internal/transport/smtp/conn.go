@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 )
 
-// Enough for a small message, dot-stuffed, and the commands around it.
+// What may come between two parts of a message, or around it: far more than any sender's commands.
 const smallTransaction = 4 * smallMessage
 
 var errOverrun = errors.New("too many bytes outside a message")

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/facteur-mail/facteur/internal/platform/metrics"
 	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
 )
 
@@ -17,12 +18,13 @@ const (
 )
 
 // Limit bounds a listener's connections in number and in time. One too many is told to come back later.
-func Limit(inner net.Listener) net.Listener {
-	return &listener{Listener: inner, byNetwork: map[netip.Prefix]int{}}
+func Limit(inner net.Listener, counts *metrics.Metrics) net.Listener {
+	return &listener{Listener: inner, metrics: counts, byNetwork: map[netip.Prefix]int{}}
 }
 
 type listener struct {
 	net.Listener
+	metrics *metrics.Metrics
 
 	mu        sync.Mutex
 	open      int
@@ -40,6 +42,7 @@ func (l *listener) Accept() (net.Conn, error) {
 			expiry := time.AfterFunc(maxLife, func() { conn.Close() })
 			return newPeerConn(conn, sync.OnceFunc(func() { expiry.Stop(); l.leave(network) })), nil
 		}
+		l.metrics.Replied("connection", 421)
 		fmt.Fprint(conn, "421 4.7.0 too many connections, try again later\r\n") // a new socket's buffer takes it at once
 		conn.Close()
 	}

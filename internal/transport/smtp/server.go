@@ -2,12 +2,15 @@
 package smtp
 
 import (
+	"context"
 	"crypto/tls"
 	"log/slog"
 	"time"
 
 	gosmtp "github.com/emersion/go-smtp"
 
+	"github.com/facteur-mail/facteur/internal/platform/metrics"
+	"github.com/facteur-mail/facteur/internal/platform/requestid"
 	"github.com/facteur-mail/facteur/internal/service/inbound"
 )
 
@@ -17,10 +20,13 @@ const (
 )
 
 // NewServer returns a server that hands mail to intake. It serves a listener that Limit has wrapped.
-func NewServer(intake *inbound.Intake, hostname string, starttls *tls.Config, log *slog.Logger) *gosmtp.Server {
-	large := make(budget, largeAtOnce)
+func NewServer(intake *inbound.Intake, hostname string, starttls *tls.Config, log *slog.Logger, counts *metrics.Metrics) *gosmtp.Server {
+	large := newBudget(spoolKiB, largeKiB)
 	server := gosmtp.NewServer(gosmtp.BackendFunc(func(conn *gosmtp.Conn) (gosmtp.Session, error) {
-		return &session{intake: intake, large: large, conn: conn, peer: underlying(conn.Conn()), log: log}, nil
+		return &session{
+			intake: intake, large: large, conn: conn, peer: underlying(conn.Conn()),
+			log: log, metrics: counts, ctx: requestid.New(context.Background()),
+		}, nil
 	}))
 	server.Domain, server.TLSConfig = hostname, starttls
 	server.MaxMessageBytes, server.MaxRecipients = inbound.MaxBytes+1, inbound.MaxRecipients // go-smtp refuses a message of exactly its limit

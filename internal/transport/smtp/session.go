@@ -1,7 +1,6 @@
 package smtp
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -9,6 +8,9 @@ import (
 
 	gosmtp "github.com/emersion/go-smtp"
 
+	"github.com/facteur-mail/facteur/internal/platform/metrics"
+	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
+	"github.com/facteur-mail/facteur/internal/platform/requestid"
 	"github.com/facteur-mail/facteur/internal/service/inbound"
 )
 
@@ -25,15 +27,14 @@ var replies = []struct {
 	{inbound.ErrUnverified, 451, gosmtp.EnhancedCode{4, 4, 3}},
 }
 
-// go-smtp would answer 554, and a sender on a slow line would give up for good.
-var errCutShort = &gosmtp.SMTPError{Code: 451, EnhancedCode: gosmtp.EnhancedCode{4, 4, 2}, Message: "the message did not arrive whole, try again"}
-
 type session struct {
-	intake *inbound.Intake
-	large  budget
-	conn   *gosmtp.Conn
-	peer   *peerConn
-	log    *slog.Logger
+	intake  *inbound.Intake
+	large   budget
+	conn    *gosmtp.Conn
+	peer    *peerConn
+	log     *slog.Logger
+	metrics *metrics.Metrics
+	ctx     context.Context // holds the id that the log and our failures give
 
 	from       string
 	recipients []inbound.Recipient
@@ -45,29 +46,30 @@ func (s *session) Mail(from string, _ *gosmtp.MailOptions) error {
 }
 
 func (s *session) Rcpt(to string, _ *gosmtp.RcptOptions) error {
-	ctx, cancel := context.WithTimeout(context.Background(), storeTimeout)
+	ctx, cancel := context.WithTimeout(s.ctx, storeTimeout)
 	defer cancel()
 	recipient, err := s.intake.Resolve(ctx, to)
 	if err == nil {
 		s.recipients = append(s.recipients, recipient)
 	}
-	return s.reply(ctx, err)
+	return s.reply("recipient", err)
 }
 
 // Data returns nil, which is the 250, only once the message is durable.
 func (s *session) Data(r io.Reader) error {
-	raw, release, err := s.large.read(r, s.peer)
-	defer release()
+	message, addr := arriving{r, s.peer}, peerOf(s.peer)
+	err := s.large.read(s.ctx, message, ratelimit.Network(addr), func(raw []byte) error {
+		ctx, cancel := context.WithTimeout(s.ctx, storeTimeout)
+		defer cancel()
+		return s.intake.Receive(ctx, inbound.Arrival{
+			Raw: raw, Recipients: s.recipients, NullSender: s.from == "",
+			Peer: inbound.Peer{IP: addr, Helo: s.conn.Hostname(), MailFrom: s.from},
+		})
+	})
 	if err != nil {
-		reply, _ := errors.AsType[*gosmtp.SMTPError](err)
-		return cmp.Or(reply, errCutShort)
+		_, _ = io.Copy(io.Discard, message) // the sender reads our reply only after its final dot
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), storeTimeout)
-	defer cancel()
-	return s.reply(ctx, s.intake.Receive(ctx, inbound.Arrival{
-		Raw: raw, Recipients: s.recipients, NullSender: s.from == "",
-		Peer: inbound.Peer{IP: peerOf(s.peer), Helo: s.conn.Hostname(), MailFrom: s.from},
-	}))
+	return s.reply("message", err)
 }
 
 func (s *session) Reset() {
@@ -77,15 +79,28 @@ func (s *session) Reset() {
 
 func (s *session) Logout() error { return nil }
 
-func (s *session) reply(ctx context.Context, err error) error {
+// reply counts and returns the reply to a step.
+func (s *session) reply(step string, err error) error {
 	if err == nil {
+		s.metrics.Replied(step, 250)
 		return nil
 	}
+	refused := s.word(err)
+	s.metrics.Replied(step, refused.Code)
+	return refused
+}
+
+func (s *session) word(err error) *gosmtp.SMTPError {
 	for _, known := range replies {
 		if errors.Is(err, known.cause) {
 			return &gosmtp.SMTPError{Code: known.code, EnhancedCode: known.class, Message: known.cause.Error()}
 		}
 	}
-	s.log.ErrorContext(ctx, "could not take mail", "error", err)
-	return &gosmtp.SMTPError{Code: 451, EnhancedCode: gosmtp.EnhancedCode{4, 3, 0}, Message: "temporary failure, try again later"}
+	if worded, ok := errors.AsType[*gosmtp.SMTPError](err); ok {
+		return worded
+	}
+	s.log.ErrorContext(s.ctx, "could not take mail", "error", err)
+	return &gosmtp.SMTPError{
+		Code: 451, EnhancedCode: gosmtp.EnhancedCode{4, 3, 0}, Message: "temporary failure, try again later (request " + requestid.From(s.ctx) + ")",
+	}
 }

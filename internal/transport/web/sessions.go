@@ -5,10 +5,8 @@ import (
 	"context"
 	"crypto/hmac"
 	"encoding/hex"
-	"errors"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/facteur-mail/facteur/gen/tools"
@@ -24,20 +22,27 @@ import (
 const CSRFField = "csrf"
 
 const (
-	maxForm    = 3 * httpapi.MaxBody // the largest call, with every byte percent-encoded
-	signInRate = 60                  // forms a minute from one network address
+	maxForm = 3 * httpapi.MaxBody // the largest call, with every byte percent-encoded
+
+	// A minute, from one network address.
+	signInRate = 60
+	pageRate   = 600 // a tab that follows a busy space asks twice a second
 )
 
 // Sessions keeps humans signed in, by a cookie.
 type Sessions struct {
-	edge  *httpapi.Edge
-	desk  signin.Desk
-	forms *ratelimit.Limiter // not the API's, which a busy agent on the human's own network could use up
+	edge         *httpapi.Edge
+	desk         signin.Desk
+	forms, pages *ratelimit.Limiter // not the API's, which a busy agent on the human's own network could use up
 }
 
 // NewSessions returns the sessions of requests that have been through the edge's Receive.
 func NewSessions(edge *httpapi.Edge, desk signin.Desk) *Sessions {
-	return &Sessions{edge: edge, desk: desk, forms: ratelimit.New(signInRate, desk.DB)}
+	return &Sessions{
+		edge: edge, desk: desk,
+		forms: ratelimit.New(desk.DB, ratelimit.Limit{Act: "sign in", PerMinute: signInRate, Lease: 1}),
+		pages: ratelimit.New(desk.DB, ratelimit.Limit{Act: "ask for a page", PerMinute: pageRate, Lease: 30}),
+	}
 }
 
 type csrfKey struct{}
@@ -51,42 +56,54 @@ func CSRFToken(ctx context.Context) string {
 // Require makes the signed-in human the request's caller, and sends anyone else to sign in. A request that may change
 // something must come from one of our pages, and next finds its form parsed.
 func (s *Sessions) Require(next http.Handler) http.Handler {
+	checked := s.checkForm(next)
 	return s.edge.SameOrigin(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		reads := r.Method == http.MethodGet || r.Method == http.MethodHead
 		human, err := s.human(r)
 		if refusal.Is(err, tools.Unauthorized) {
 			back := "/"
-			if reads {
+			if reads(r) {
 				back = r.URL.RequestURI()
 			}
 			http.Redirect(w, r, SignInPath(back), http.StatusSeeOther)
 			return
 		}
+		if err == nil {
+			err = s.edge.ServeAs(httpapi.Locate(r, human), checked, w, r)
+		}
 		if err != nil {
 			s.Fail(w, r, err)
-			return
 		}
-		token := hex.EncodeToString(s.desk.Config.Keys.MAC("csrf", string(human.Key.Hash)))
-		r = r.WithContext(context.WithValue(access.WithCaller(r.Context(), httpapi.Locate(r, human)), csrfKey{}, token))
-		if !reads {
-			if err := checkForm(w, r, token); err != nil {
-				s.Fail(w, r, err)
-				return
-			}
-		}
-		next.ServeHTTP(w, r)
 	}))
 }
+
+func reads(r *http.Request) bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
 
 func (s *Sessions) human(r *http.Request) (*access.Caller, error) {
 	cookie, err := r.Cookie(s.cookie("").Name)
 	if err != nil {
 		return nil, refusal.New(tools.Unauthorized)
 	}
+	if err := s.edge.Count(s.pages, access.From(r.Context())); err != nil {
+		return nil, err
+	}
 	return access.AuthenticateSession(r.Context(), s.desk.DB.Session, cookie.Value)
 }
 
-func checkForm(w http.ResponseWriter, r *http.Request, token string) error {
+func (s *Sessions) checkForm(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		token := hex.EncodeToString(s.desk.Config.Keys.MAC("csrf", string(access.From(r.Context()).Key.Hash)))
+		r = r.WithContext(context.WithValue(r.Context(), csrfKey{}, token))
+		if !reads(r) {
+			if err := readOurForm(w, r, token); err != nil {
+				s.Fail(w, r, err)
+				return
+			}
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func readOurForm(w http.ResponseWriter, r *http.Request, token string) error {
 	if err := ReadForm(w, r, maxForm); err != nil {
 		return err
 	}
@@ -99,12 +116,8 @@ func checkForm(w http.ResponseWriter, r *http.Request, token string) error {
 // ReadForm parses a form of at most limit bytes.
 func ReadForm(w http.ResponseWriter, r *http.Request, limit int64) error {
 	r.Body = http.MaxBytesReader(w, r.Body, limit)
-	err := r.ParseForm()
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return refusal.New(tools.PayloadTooLarge)
-	}
-	if err != nil {
-		return refusal.Invalid("", "form")
+	if err := r.ParseForm(); err != nil {
+		return httpapi.Unreadable(err, "form")
 	}
 	return nil
 }
@@ -123,15 +136,12 @@ func (s *Sessions) cookie(token string) *http.Cookie {
 
 // Fail answers with an error: a refusal as a page to a browser, and anything else as the API would.
 func (s *Sessions) Fail(w http.ResponseWriter, r *http.Request, err error) {
-	refused, isRefusal := refusal.From(err)
-	if !isRefusal || !strings.Contains(r.Header.Get("Accept"), "text/html") {
+	if _, isRefusal := refusal.From(err); !isRefusal || !strings.Contains(r.Header.Get("Accept"), "text/html") {
 		s.edge.Refuse(w, r, err)
 		return
 	}
-	if refused.RetryAfter > 0 {
-		w.Header().Set("Retry-After", strconv.Itoa(refused.RetryAfter))
-	}
-	ui.Render(w, r, refused.Code.Status(), refusedPage(access.From(r.Context()), refused))
+	refused, status := s.edge.Announce(w, r, err)
+	ui.Render(w, r, status, refusedPage(access.From(r.Context()), refused))
 }
 
 // SignInPath is the page that signs a human in and then sends them to back.

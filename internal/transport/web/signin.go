@@ -5,9 +5,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/address"
-	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/signin"
 	"github.com/facteur-mail/facteur/internal/transport/ui"
@@ -50,8 +48,8 @@ func (p step) with(problem string) step {
 
 func (s *Sessions) admitForm(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if wait := s.forms.Take(access.From(r.Context()).Addr); wait > 0 && s.desk.Config.RateLimits {
-			s.Fail(w, r, refusal.New(tools.RateLimited).After(wait))
+		if err := s.edge.Count(s.forms, access.From(r.Context())); err != nil {
+			s.Fail(w, r, err)
 			return
 		}
 		if err := ReadForm(w, r, maxSignInForm); err != nil {

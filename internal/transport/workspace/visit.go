@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"github.com/facteur-mail/facteur/gen/api"
-	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
+	"github.com/facteur-mail/facteur/internal/platform/requestid"
 	"github.com/facteur-mail/facteur/internal/platform/text"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
@@ -60,7 +60,7 @@ func try[T any](v *visit, tool string, pairs ...any) (result T, refused *httpapi
 	maps.DeleteFunc(args, func(_ string, value any) bool { return value == "" })
 	answer := v.ask(tool, args)
 	if answer.Refusal == nil && json.Unmarshal(answer.Result, &result) != nil {
-		return result, httpapi.Word(refusal.New(tools.Internal), v.caller.Language)
+		return result, httpapi.Word(refusal.Internal(requestid.From(v.ctx)), v.caller.Language)
 	}
 	return result, answer.Refusal
 }

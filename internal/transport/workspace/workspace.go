@@ -20,6 +20,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
+	"github.com/facteur-mail/facteur/internal/platform/requestid"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
@@ -101,8 +102,11 @@ func (w Workspace) render(v *visit, path string, form url.Values) (api.Workspace
 	}
 	body := templ.Raw(content.String())
 	if v.unreadable != nil {
-		if v.unreadable.Error.Code == tools.Internal && v.act == "" { // a live update must not trade typed text for an outage
-			return api.WorkspacePage{}, refusal.New(tools.Internal)
+		switch code := v.unreadable.Error.Code; { // a live update must not trade typed text for an outage
+		case v.act == "" && code == tools.Internal:
+			return api.WorkspacePage{}, refusal.Internal(requestid.From(v.ctx))
+		case v.act == "" && code == tools.Unavailable:
+			return api.WorkspacePage{}, refusal.Unavailable()
 		}
 		body, v.code = unreadable(v), v.unreadable.Error.Code.Status()
 	}

@@ -37,12 +37,15 @@ refusal:
   rate_limited:
     message: Too many calls.
     hint: Wait {{.seconds}} seconds, as Retry-After says, and slow down.
+    at_once:
+      message: Too many calls are in progress.
+      hint: Let some of them end, then retry.
   unavailable:
     message: The server cannot take this call now.
     hint: Wait {{.seconds}} seconds, as Retry-After says, then retry with the same idempotency_key.
   internal:
     message: The server failed.
-    hint: Retry in a moment, with the same idempotency_key.
+    hint: Retry in a moment, with the same idempotency_key.{{with .request}} If it lasts, give the operator this request id, {{.}}.{{end}}
   signups_closed:
     message: This server takes no sign-ups.
     hint: 'Ask its operator for a key{{with .operator}}: {{.}}{{end}}.'

@@ -37,12 +37,15 @@ refusal:
   rate_limited:
     message: Trop d’appels.
     hint: Attendez {{.seconds}} secondes, comme l’indique Retry-After, puis ralentissez.
+    at_once:
+      message: Trop d’appels sont en cours.
+      hint: Laissez-en quelques-uns se terminer, puis réessayez.
   unavailable:
     message: Le serveur ne peut pas prendre cet appel pour le moment.
     hint: Attendez {{.seconds}} secondes, comme l’indique Retry-After, puis réessayez avec la même idempotency_key.
   internal:
     message: Le serveur a échoué.
-    hint: Réessayez dans un instant, avec la même idempotency_key.
+    hint: Réessayez dans un instant, avec la même idempotency_key.{{with .request}} Si cela dure, donnez à l’opérateur cet identifiant de requête, {{.}}.{{end}}
   signups_closed:
     message: Ce serveur n’accepte pas d’inscription.
     hint: 'Demandez une clé à son exploitant{{with .operator}} : {{.}}{{end}}.'

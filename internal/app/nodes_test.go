@@ -1,0 +1,141 @@
+package app_test
+
+import (
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"testing"
+	"time"
+
+	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/app"
+	"github.com/facteur-mail/facteur/internal/app/apptest"
+)
+
+// count runs a query for one number.
+func count(srv *apptest.Server, query string) (n int) {
+	srv.T.Helper()
+	srv.Must(srv.DB.Pool.QueryRow(srv.T.Context(), query).Scan(&n))
+	return n
+}
+
+func TestTwoNodesShareOneRateLimit(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t, "RATE_LIMITS=on")
+	ada, nodes := srv.Init("ada"), []*apptest.Server{srv, srv.Node()}
+	for want, c := range map[int]apptest.Client{60: srv.Client(""), 600: ada.Client} {
+		srv.Clock.Jump(time.Minute)
+		allowed := 0
+		for _, n := range race(6, func(i int) int { return allowance(c.On(nodes[i%2])) }) {
+			allowed += n
+		}
+		apptest.Equal(t, "calls allowed", allowed, want)
+	}
+
+	const leased = `SELECT sum(taken) FROM allowances`
+	before := count(srv, leased)
+	race(20, func(i int) apptest.Answer { return ada.On(nodes[i%2]).Try("get_thread", Args{}) })
+	apptest.Equal(t, "leased for calls past the limit", count(srv, leased), before)
+	srv.Advance(time.Minute)
+	apptest.Equal(t, "rows a minute later", count(srv, `SELECT count(*) FROM allowances`), 0)
+}
+
+func TestGuessesAreCountedOneByOneAcrossNodes(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t, "RATE_LIMITS=on")
+	other, guess := srv.Node(), url.Values{"email": {"marie@home.test"}, "code": {"000000"}}
+	try := func(node *apptest.Server) int { return node.Client("").Post("/signin/code", guess).Status }
+	statuses := []int{try(other)} // which must leave that node holding nothing
+	for range 61 {
+		statuses = append(statuses, try(srv))
+	}
+	statuses = append(statuses, try(other))
+	apptest.Equal(t, "statuses", countOf(statuses), map[int]int{http.StatusBadRequest: 60, http.StatusTooManyRequests: 3})
+}
+
+func TestWorkspacePagesHaveARateLimitOfTheirOwn(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t, "RATE_LIMITS=on")
+	ada, nodes := srv.Init("ada"), []*apptest.Server{srv, srv.Node()}
+	browser := srv.SignIn(ada).With("Accept", "text/html")
+	srv.Clock.Jump(time.Minute)
+	for i := range 600 {
+		apptest.Equal(t, "status", browser.On(nodes[i%2]).Fetch(http.MethodGet, "/live", "").Status, http.StatusOK)
+	}
+	page := browser.Fetch(http.MethodGet, "/threads", "")
+	apptest.Equal(t, "refused, with a time", []any{page.Status, page.Header.Get("Retry-After") != ""}, []any{http.StatusTooManyRequests, true})
+	apptest.Contains(t, "page", string(page.Body), "<html", "Too many calls.")
+	ada.Do("inbox_status", Args{})
+}
+
+func TestAnUploadOnOneNodeKeepsOutASecondOnAnother(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t, "TRUSTED_PROXIES=127.0.0.1")
+	ada, other := srv.Init("ada"), srv.Node()
+	link := func() string {
+		return apptest.Call[api.AttachFilesResult](ada, "attach_files", Args{"message_id": ada.Draft(ada.HumanEmail).ID}).UploadURL
+	}
+	first, second := link(), link()
+	target, err := url.Parse(first)
+	srv.Must(err)
+	body, hangUp := io.Pipe()
+	defer hangUp.CloseWithError(io.ErrClosedPipe)
+	stalled, err := http.NewRequestWithContext(t.Context(), http.MethodPost, srv.URL+target.Path, body)
+	srv.Must(err)
+	stalled.Header.Set("Content-Type", "multipart/form-data; boundary=b")
+	go func() {
+		if resp, err := http.DefaultTransport.RoundTrip(stalled); err == nil {
+			resp.Body.Close()
+		}
+	}()
+	const running = `SELECT count(*) FROM allowances`
+	srv.Await("the upload to begin", func() bool { return count(srv, running) == 2 })
+
+	here, elsewhere := ada.On(other), ada.On(other).With("X-Forwarded-For", "192.0.2.1")
+	upload := func(c apptest.Client, link string) tools.Code { return c.Upload(link, "a.txt", "text").Code }
+	apptest.Equal(t, "the same address, the same draft, and neither",
+		[]tools.Code{upload(here, second), upload(elsewhere, first), upload(elsewhere, second)}, []tools.Code{tools.UploadBusy, tools.UploadBusy, ""})
+	hangUp.CloseWithError(io.ErrClosedPipe)
+	srv.Await("the upload to end", func() bool { return count(srv, running) == 0 })
+	apptest.Equal(t, "afterwards", upload(here, first), "")
+}
+
+func TestADailyCapHoldsAcrossNodes(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t, "PACING=off")
+	ada, nodes := srv.Init("ada"), []*apptest.Server{srv, srv.Node()}
+	key := apptest.Call[api.IssuedKey](ada.Human(), "create_key", Args{"name": "bot", "daily_cap": 5}).APIKey
+	codes := race(16, func(i int) tools.Code {
+		return nodes[i%2].Client(key).Try("send_email", ada.Letter("bob@outside.test")).Code
+	})
+	apptest.Equal(t, "outcomes", countOf(codes), map[tools.Code]int{"": 5, tools.KeyDailyCap: 11})
+	apptest.Equal(t, "mails", len(srv.MailTo("bob@outside.test")), 5)
+}
+
+func TestNodesThatStartTogetherOnAnEmptyDatabaseMigrateOnceAndRunAChoreOnce(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t, "IMAP_ADDR=off")
+	srv.Stop()
+	_, err := ownConnection(srv).Exec(t.Context(), `DROP SCHEMA public CASCADE; CREATE SCHEMA public`)
+	srv.Must(err)
+
+	failures := race(3, func(int) string {
+		node, err := app.Start(t.Context(), new(*srv.Config), slog.New(slog.DiscardHandler), srv.Options)
+		if err == nil {
+			t.Cleanup(node.Stop)
+		}
+		return fmt.Sprint(err)
+	})
+	apptest.Equal(t, "failures", countOf(failures), map[string]int{"<nil>": 3})
+
+	srv = srv.Node()
+	const hourly = `SELECT count(*) FROM river_job WHERE args->>'name' = 'prune'`
+	srv.Await("the chore to run", func() bool { return count(srv, hourly+` AND state = 'completed'`) > 0 })
+	srv.Init("ada").Send("bob@outside.test")
+	apptest.Equal(t, "mails", len(srv.MailTo("bob@outside.test")), 1)
+	apptest.Equal(t, "runs of the chore", count(srv, hourly), 1)
+	apptest.Equal(t, "migrations applied twice", count(srv, `SELECT count(*) - count(DISTINCT version_id) FROM goose_db_version`), 0)
+}

@@ -1,0 +1,27 @@
+package fair
+
+import (
+	"context"
+	"net/netip"
+
+	"github.com/facteur-mail/facteur/internal/platform/id"
+)
+
+// Party is whom work is done for: a space, or the network of someone who has shown no key.
+type Party struct {
+	Space   id.Space
+	Network netip.Prefix
+}
+
+type partyKey struct{}
+
+// For returns a context whose work counts against a party's share.
+func For(ctx context.Context, party Party) context.Context {
+	return context.WithValue(ctx, partyKey{}, party)
+}
+
+// PartyOf returns whom a context's work is for. The server's own work is for nobody.
+func PartyOf(ctx context.Context) (party Party, found bool) {
+	party, found = ctx.Value(partyKey{}).(Party)
+	return party, found
+}

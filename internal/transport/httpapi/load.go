@@ -1,0 +1,75 @@
+package httpapi
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/fair"
+	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
+	"github.com/facteur-mail/facteur/internal/platform/refusal"
+	"github.com/facteur-mail/facteur/internal/service/access"
+)
+
+// What the requests in progress on a node may hold. One network can have half of the first, and one space half of the
+// second, which is fewer: a busy space leaves room for those behind the same address.
+const (
+	maxRequests = 10_000
+	callMemory  = 256 << 20
+
+	callWeight = 32 << 10 // its goroutines and buffers, and a small body
+	smallBody  = 4 << 10
+	bodyWeight = 4 // a larger body is held as read, as checked, as passed on and as decoded
+)
+
+// ServeAs hands a request to next in a caller's name, and counts it against that caller's share of memory and of the
+// database. If there is no room, it returns the refusal instead.
+func (e *Edge) ServeAs(caller *access.Caller, next http.Handler, w http.ResponseWriter, r *http.Request) error {
+	party := fair.Party{Space: caller.Space.ID}
+	if caller.Anonymous() {
+		party.Network = ratelimit.Network(caller.Addr)
+	}
+	if err := e.memory.TryTake(party, callWeight); err != nil {
+		return overloaded(err)
+	}
+	defer e.memory.Give(party, callWeight)
+	r = r.WithContext(fair.For(access.WithCaller(r.Context(), caller), party))
+	if r.ContentLength < 0 || r.ContentLength > smallBody {
+		body := &weighedBody{ReadCloser: r.Body, memory: e.memory, party: party}
+		defer func() { e.memory.Give(party, body.weight) }()
+		r.Body = body
+	}
+	next.ServeHTTP(w, r)
+	return nil
+}
+
+// overloaded tells a caller who has too much in progress from a node that has.
+func overloaded(cause error) error {
+	if errors.Is(cause, fair.ErrOverShare) {
+		return refusal.New(tools.RateLimited).Worded("at_once").After(time.Second)
+	}
+	return refusal.Unavailable()
+}
+
+// weighedBody takes memory as its bytes arrive, so a slow sender holds only what it has sent.
+type weighedBody struct {
+	io.ReadCloser
+	memory *fair.Share[fair.Party]
+	party  fair.Party
+	weight int
+}
+
+func (b *weighedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if n == 0 {
+		return 0, err
+	}
+	if noRoom := b.memory.TryTake(b.party, n*bodyWeight); noRoom != nil {
+		_, _ = io.CopyN(io.Discard, b.ReadCloser, MaxBody) // many clients read no answer until they have sent it all
+		return 0, overloaded(noRoom)
+	}
+	b.weight += n * bodyWeight
+	return n, err
+}
