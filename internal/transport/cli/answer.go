@@ -30,7 +30,7 @@ func fetch(req *http.Request, timeout time.Duration) (result []byte, err error) 
 		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, ExpectContinueTimeout: time.Second},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	resp, err := client.Do(req) //nolint:gosec // the user names their own server
+	resp, err := client.Do(req)
 	if err != nil {
 		return nil, unanswered(req, errors.Unwrap(err)) // without the URL
 	}
