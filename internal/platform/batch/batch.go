@@ -47,7 +47,7 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
 	b.waiting = append(b.waiting, call[In, Out]{in, done})
 	if b.idle > 0 {
 		b.idle--
-		go b.work(context.WithoutCancel(ctx))
+		go b.work()
 	}
 	b.mu.Unlock()
 
@@ -60,9 +60,11 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
 	}
 }
 
-func (b *Batcher[In, Out]) work(ctx context.Context) {
+// work serves everyone, so it takes nothing from the context of the call that started it: not its share of the database
+// and not its id in the log.
+func (b *Batcher[In, Out]) work() {
 	for calls := b.take(); len(calls) > 0; calls = b.take() {
-		ctx, cancel := context.WithTimeout(ctx, timeout)
+		ctx, cancel := context.WithTimeout(context.Background(), timeout)
 		b.serve(ctx, calls)
 		cancel()
 	}

@@ -104,6 +104,7 @@ func poolConfig(url string) (*pgxpool.Config, error) {
 		config.MaxConns = max(config.MaxConns, poolSize)
 	}
 	config.AfterConnect = prepareConnection
+	config.ConnConfig.Tracer = NewShares(config.MaxConns)
 	return config, nil
 }
 

@@ -1,0 +1,34 @@
+package app_test
+
+import (
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/facteur-mail/facteur/internal/app/apptest"
+)
+
+func TestASpaceStuckBehindALockLeavesConnectionsToTheOthers(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t, "PACING=off")
+	busy, quiet, pool := srv.Init("busy"), srv.Init("quiet"), int(srv.DB.Pool.Config().MaxConns)
+	lock, err := ownConnection(srv).Begin(t.Context())
+	srv.Must(err)
+	_, err = lock.Exec(t.Context(), `SELECT FROM inboxes WHERE address = $1 FOR UPDATE`, busy.Inbox.Address)
+	srv.Must(err)
+
+	var calls sync.WaitGroup
+	for i := range 2 * pool {
+		calls.Go(func() {
+			answer := busy.Try("update_inbox", Args{"inbox_id": busy.Inbox.ID, "display_name": fmt.Sprint("Name ", i)})
+			apptest.Equal(t, "refusal", answer.Code, "")
+		})
+	}
+	const stuck = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`
+	srv.Await("the calls to queue", func() bool { return count(srv, stuck) >= pool/2 })
+	quiet.Reply(writeTo(quiet, "bob@outside.test").ThreadID)
+	srv.LastTo("bob@outside.test")
+	apptest.Equal(t, "connections that the busy space holds", count(srv, stuck), pool/2)
+	srv.Must(lock.Rollback(t.Context()))
+	calls.Wait()
+}
