@@ -19,3 +19,9 @@ DELETE FROM claims WHERE message_id = @message_id AND NOT final_dot;
 DELETE FROM claims c USING outbox o
 WHERE o.message_id = c.message_id AND o.inbox_id = ANY (@inbox_ids::inbox_id[]) AND NOT c.final_dot
 RETURNING c.message_id;
+
+-- name: ClaimListTo :many
+SELECT o.inbox_id, o.message_id FROM claims c JOIN outbox o USING (message_id)
+WHERE o.inbox_id = ANY (@inbox_ids::inbox_id[]) AND NOT c.final_dot
+  AND EXISTS (SELECT FROM unnest(o.pending) AS r (address) WHERE @target::text IN (untagged(r.address), r.address, split_part(r.address, '@', 2)))
+ORDER BY o.inbox_id;

@@ -62,6 +62,43 @@ func (q *Queries) ClaimListLapsed(ctx context.Context) ([]ClaimListLapsedRow, er
 	return items, nil
 }
 
+const claimListTo = `-- name: ClaimListTo :many
+SELECT o.inbox_id, o.message_id FROM claims c JOIN outbox o USING (message_id)
+WHERE o.inbox_id = ANY ($1::inbox_id[]) AND NOT c.final_dot
+  AND EXISTS (SELECT FROM unnest(o.pending) AS r (address) WHERE $2::text IN (untagged(r.address), r.address, split_part(r.address, '@', 2)))
+ORDER BY o.inbox_id
+`
+
+type ClaimListToParams struct {
+	InboxIDs []id.Inbox
+	Target   string
+}
+
+type ClaimListToRow struct {
+	InboxID   id.Inbox
+	MessageID id.Message
+}
+
+func (q *Queries) ClaimListTo(ctx context.Context, arg ClaimListToParams) ([]ClaimListToRow, error) {
+	rows, err := q.db.Query(ctx, claimListTo, arg.InboxIDs, arg.Target)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []ClaimListToRow{}
+	for rows.Next() {
+		var i ClaimListToRow
+		if err := rows.Scan(&i.InboxID, &i.MessageID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const claimRelease = `-- name: ClaimRelease :one
 DELETE FROM claims WHERE message_id = $1 AND token = $2 AND (NOT $3::boolean OR lease_until < now())
 RETURNING final_dot

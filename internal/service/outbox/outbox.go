@@ -83,15 +83,19 @@ func Recall(ctx context.Context, tx *store.Tx, inboxes ...id.Inbox) error {
 		return err
 	}
 	for _, message := range recalled {
-		m, err := tx.OutboxGet(ctx, message)
-		if err != nil {
-			return err
-		}
-		if err := change(ctx, tx, &m, func() { requeue(&m, tx.Now()) }); err != nil {
+		if err := requeueNow(ctx, tx, message); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func requeueNow(ctx context.Context, tx *store.Tx, message id.Message) error {
+	m, err := tx.OutboxGet(ctx, message)
+	if err != nil {
+		return err
+	}
+	return change(ctx, tx, &m, func() { requeue(&m, tx.Now()) })
 }
 
 // requeue sets the next attempt. A message that may have left stays "sending", so that nobody is told it was cancelled.

@@ -44,7 +44,10 @@ func Block(ctx context.Context, tx *store.Tx, space access.Space, by access.Acto
 		return false, 0, err
 	}
 	cancelled, err = outbox.Cancel(ctx, tx, space, by, outbox.Waiting{InboxIDs: access.IDs(boxes), Target: e.Target}, outbox.CodeSuppressed)
-	return isNew, cancelled, err
+	if err != nil {
+		return false, 0, err
+	}
+	return isNew, cancelled, outbox.RecallTo(ctx, tx, access.IDs(boxes), e.Target)
 }
 
 // BlockEverywhere keeps every space from writing to a dead address for a while.
