@@ -115,6 +115,7 @@ SET plan_cache_mode = force_generic_plan;
 SET enable_seqscan = off;
 SET random_page_cost = 1.1;
 SET jit = off;
+SET idle_in_transaction_session_timeout = '10s'; -- or a node that is frozen or cut off keeps its locks for hours
 SET work_mem = '32MB'; -- for the words that wait to enter the search index
 SELECT set_config(name, 'lz4', false) FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals);
 SELECT set_config(name, 'on', false) FROM pg_settings WHERE name = 'synchronous_commit' AND setting = 'off'`
