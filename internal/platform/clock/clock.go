@@ -34,7 +34,7 @@ func (i Instant) String() string { return time.Time(i).Format(instantLayout) }
 
 // MarshalText writes the wire form.
 func (i Instant) MarshalText() ([]byte, error) {
-	return time.Time(i).AppendFormat(nil, instantLayout), nil
+	return time.Time(i).AppendFormat(make([]byte, 0, len(instantLayout)), instantLayout), nil
 }
 
 // UnmarshalText reads the wire form.

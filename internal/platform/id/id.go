@@ -47,12 +47,15 @@ func (i ID[K]) OrNil() *ID[K] {
 }
 
 func (i ID[K]) String() string {
-	var k K
-	return k.prefix() + hex.EncodeToString(i[:])
+	text, _ := i.MarshalText()
+	return string(text)
 }
 
 // MarshalText writes the wire form.
-func (i ID[K]) MarshalText() ([]byte, error) { return []byte(i.String()), nil }
+func (i ID[K]) MarshalText() ([]byte, error) {
+	var k K
+	return hex.AppendEncode(append(make([]byte, 0, len(k.prefix())+2*len(i)), k.prefix()...), i[:]), nil
+}
 
 // UnmarshalText reads the wire form.
 func (i *ID[K]) UnmarshalText(text []byte) error {

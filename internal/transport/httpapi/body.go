@@ -55,12 +55,3 @@ func Unreadable(err error, problem string) error {
 	}
 	return refusal.Invalid("", problem)
 }
-
-// encode writes checked arguments for the strict server, with the keys of every object in order.
-func encode(values map[string]any) ([]byte, error) {
-	var body bytes.Buffer
-	encoder := json.NewEncoder(&body)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(values)
-	return body.Bytes(), err
-}

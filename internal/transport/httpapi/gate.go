@@ -68,7 +68,7 @@ func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	r = r.WithContext(ctx)
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	g.strict.ServeHTTP(w, r)
+	g.strict.ServeHTTP(sized{w}, r)
 }
 
 // admit returns the call's arguments, checked and with their defaults.
