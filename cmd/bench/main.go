@@ -35,6 +35,7 @@ var rows = []row{
 	{name: "dav", run: (*bench).dav, optIn: true},
 	{name: "outreach", run: (*bench).outreach, optIn: true},
 	{name: "imap", run: (*bench).imap, optIn: true},
+	{name: "overload", run: (*bench).overload, optIn: true},
 }
 
 type options struct {
