@@ -6,6 +6,3 @@ INSERT INTO throttles (subject, expires_at) VALUES (@subject, @expires_at);
 
 -- name: ThrottleDeleteLatest :exec
 DELETE FROM throttles WHERE ctid = (SELECT t.ctid FROM throttles t WHERE t.subject = @subject ORDER BY t.expires_at DESC LIMIT 1);
-
--- name: ThrottlePrune :exec
-DELETE FROM throttles WHERE expires_at <= @now;

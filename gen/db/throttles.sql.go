@@ -61,12 +61,3 @@ func (q *Queries) ThrottleList(ctx context.Context, arg ThrottleListParams) ([]t
 	}
 	return items, nil
 }
-
-const throttlePrune = `-- name: ThrottlePrune :exec
-DELETE FROM throttles WHERE expires_at <= $1
-`
-
-func (q *Queries) ThrottlePrune(ctx context.Context, now time.Time) error {
-	_, err := q.db.Exec(ctx, throttlePrune, now)
-	return err
-}

@@ -69,6 +69,9 @@ func (s *Server) start(ctx context.Context, opts Options) error {
 	if err := s.serveMetrics(ctx, parts); err != nil {
 		return err
 	}
+	if err := s.startStorage(ctx); err != nil {
+		return err
+	}
 
 	s.background(func(ctx context.Context) { s.DB.Hub.Run(ctx, s.DB.Pool, s.log) })
 	s.Jobs = s.runner(parts)
@@ -78,7 +81,10 @@ func (s *Server) start(ctx context.Context, opts Options) error {
 		return err
 	}
 	s.onStop(stopJobs)
-	s.background(delivery.Dispatcher{DB: s.DB, Config: s.Config, Intake: parts.intake, Keys: parts.keys, Outside: countedCourier{parts.mailboxes, s.metrics}, Log: s.log}.Run)
+	dispatcher := delivery.Dispatcher{
+		DB: s.DB, Config: s.Config, Intake: parts.intake, Keys: parts.keys, Outside: countedCourier{parts.mailboxes, s.metrics}, Log: s.log,
+	}
+	s.background(s.hold.Await(dispatcher.Run))
 	s.background(parts.mailboxes.Run)
 	s.background(parts.webhooks.Follow)
 	s.background(func(ctx context.Context) { thread.TendIndex(ctx, s.DB, s.log) })
