@@ -19,7 +19,7 @@ func TestTheExplorerMakesACallAndAsksNothingOfOtherSites(t *testing.T) {
 	ada, b := srv.Init("ada"), newTab(t, srv)
 	requests := b.watchRequests()
 	b.open("/docs")
-	b.until(`page.querySelectorAll(".opblock [data-path^='/v1/']").length === %s`, len(tools.All))
+	b.until(`page.querySelectorAll(".opblock [data-path^='/v1/']").length === %v`, len(tools.All))
 	b.shoot("explorer")
 
 	b.press("Authorize")

@@ -69,7 +69,7 @@ func checkAgent(t *testing.T, program string, args ...string) {
 	start := func(key string) life {
 		log, err := os.CreateTemp(home, "log")
 		must(t, err)
-		defer log.Close()
+		defer log.Close() //nolint:errcheck // the agent writes to its own copy
 		l := life{command(t, home, program, args...), srv, log.Name()}
 		l.Env, l.Stdout, l.Stderr = append(l.Env, "FACTEUR_URL="+front, "FACTEUR_KEY="+key), log, log
 		must(t, l.Start())
