@@ -11,8 +11,10 @@ build: ## Build bin/facteur
 run: postgres build ## Run a server: a sandbox, unless FACTEUR_ settings say otherwise
 	@exec bin/facteur serve
 
-test: postgres ## Run the tests
-	go test ./...
+# The folder is new each time, so `go test` runs the tests that fill it instead of reusing their results.
+test: postgres ## Run the tests, and check that they provoke every declared refusal
+	@seen=$$(mktemp -d) && trap 'rm -r "$$seen"' EXIT && \
+		APPTEST_REFUSALS=$$seen go test ./... && go run ./cmd/refusalcheck "$$seen"
 
 interop: postgres ## Check against other people's programs, installing them first
 	@set -e; for need in $(filter-out .ci/need-bench,$(wildcard .ci/need-*)); do $$need; done
@@ -30,6 +32,7 @@ generate: ## Regenerate gen/ and the generated docs
 	go run github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen -config gen/client/config.yaml openapi.yaml
 	go run github.com/sqlc-dev/sqlc/cmd/sqlc generate
 	go run ./cmd/toolgen
+	.ci/need-sdk && npm --prefix gen/ts --silent run generate
 	go run ./cmd/settingsgen > docs/settings.md
 	go run github.com/a-h/templ/cmd/templ generate -path internal/transport
 
