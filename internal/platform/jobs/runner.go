@@ -14,9 +14,9 @@ import (
 const (
 	workers        = 16
 	webhookQueue   = "webhooks"
-	webhookWorkers = 128 // they mostly wait
+	webhookWorkers = 128              // they mostly wait
+	webhookTimeout = 15 * time.Second // a POST gets 10 s
 	jobTimeout     = 2 * time.Minute
-	rescueAfter    = 3 * time.Minute // how long a job of a dead node waits for another
 	stopTimeout    = 10 * time.Second
 	keepFinished   = 10 * time.Minute // their arguments can hold addresses
 )
@@ -42,7 +42,22 @@ func NewRunner() *Runner {
 
 // Handle has the runner call work for each job of one kind. An error means another try, later.
 func Handle[T river.JobArgs](r *Runner, work func(context.Context, T) error) {
-	river.AddWorker(r.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[T]) error { return work(ctx, job.Args) }))
+	river.AddWorker(r.workers, &worker[T]{work: work})
+}
+
+type worker[T river.JobArgs] struct {
+	river.WorkerDefaults[T]
+	work func(context.Context, T) error
+}
+
+func (w *worker[T]) Work(ctx context.Context, job *river.Job[T]) error { return w.work(ctx, job.Args) }
+
+// Timeout is also how long the job of a dead node waits before another may take it over. River looks every 30 s.
+func (*worker[T]) Timeout(job *river.Job[T]) time.Duration {
+	if job.Queue == webhookQueue {
+		return webhookTimeout
+	}
+	return jobTimeout
 }
 
 // Every has one node call run at start and then at each interval. Runs can overlap, and a failed one is not retried.
@@ -72,8 +87,8 @@ func (r *Runner) Start(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger
 		PeriodicJobs:                r.periodic,
 		Queues:                      map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: workers}, webhookQueue: {MaxWorkers: webhookWorkers}},
 		FetchCooldown:               5 * time.Millisecond,
-		JobTimeout:                  jobTimeout,
-		RescueStuckJobsAfter:        rescueAfter,
+		JobTimeout:                  webhookTimeout, // the shortest; each worker gives its own
+		RescueStuckJobsAfter:        webhookTimeout,
 		SoftStopTimeout:             stopTimeout,
 		CompletedJobRetentionPeriod: keepFinished,
 		ErrorHandler:                failureLog{log},
