@@ -1,6 +1,6 @@
 export CGO_ENABLED ?= 0
 
-.PHONY: help build run test interop corpus bench generate lint postgres
+.PHONY: help build run test interop corpus bench soak race generate lint postgres
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-9s %s\n", $$1, $$2 }' Makefile
@@ -26,6 +26,18 @@ corpus: ## Check the readers against the public samples in $FACTEUR_CORPUS
 bench: postgres build ## Measure the binary against its baselines
 	@.ci/need-bench
 	go run ./cmd/bench $(ROWS)
+
+soak: postgres build ## Break two nodes under load for five minutes, then audit them
+	go run ./cmd/soak $(SOAK)
+
+# The packages whose goroutines share memory. The soak then covers them wired together.
+CONCURRENT = $(addprefix ./internal/,platform/store platform/batch platform/jobs mail/courier service/reading transport/imap)
+
+race: export CGO_ENABLED = 1
+race: postgres ## Run the race detector, which needs a C compiler
+	go test -race $(CONCURRENT)
+	go build -race -o bin/facteur-race ./cmd/facteur
+	CGO_ENABLED=0 go run ./cmd/soak -binary bin/facteur-race -kills 12 -freeze 0 -rate 15
 
 generate: ## Regenerate gen/ and the generated docs
 	go run github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen -config gen/api/config.yaml openapi.yaml
