@@ -46,7 +46,7 @@ func (b *bench) overload(ctx context.Context) error {
 		{fmt.Sprint(busyConns, " busy connections"), func(replies *tally) error { return floodHTTP(ctx, f, length, replies) }},
 	} {
 		replies, start := &tally{counts: map[int]int{}}, time.Now()
-		took, err := beside(ctx, quiet, func() error { return phase.flood(replies) })
+		took, err := beside(ctx, quiet, space.Inbox, func() error { return phase.flood(replies) })
 		peak, unread := f.memory("VmHWM")
 		if err := errors.Join(err, unread); err != nil {
 			return fmt.Errorf("%s: %w", phase.name, err)
@@ -60,7 +60,7 @@ func (b *bench) overload(ctx context.Context) error {
 
 // beside has the quiet space write and read in turn while flood lasts, and returns how long its calls took, sorted.
 // Each must succeed.
-func beside(ctx context.Context, quiet endpoint, flood func() error) (took []time.Duration, err error) {
+func beside(ctx context.Context, quiet endpoint, inbox string, flood func() error) (took []time.Duration, err error) {
 	c, err := quiet.dial(ctx)
 	if err != nil {
 		return nil, err
@@ -70,7 +70,8 @@ func beside(ctx context.Context, quiet endpoint, flood func() error) (took []tim
 	for n := 0; err == nil && (n == 0 || len(over) == 0); n++ {
 		next := call{tool: "list_threads", arguments: "{}"}
 		if n%2 == 0 {
-			next = call{tool: "send_email", arguments: fmt.Sprintf(`{"to":"bob@%s","subject":"Note","text":"At %d"}`, outsideZone, time.Now().UnixNano())}
+			const letter = `{"inbox_id":%q,"to":"bob@%s","subject":"Note","text":"At %d"}`
+			next = call{tool: "send_email", arguments: fmt.Sprintf(letter, inbox, outsideZone, time.Now().UnixNano())}
 		}
 		start := time.Now()
 		_, err = c.do(overHTTP(next))
