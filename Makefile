@@ -1,12 +1,17 @@
 export CGO_ENABLED ?= 0
 
-.PHONY: help build run test interop corpus bench soak race generate lint postgres
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
+.PHONY: help build dist run test interop corpus bench soak race generate lint postgres
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-9s %s\n", $$1, $$2 }' Makefile
 
 build: ## Build bin/facteur
 	go build -o bin/facteur ./cmd/facteur
+
+dist: ## Build archives and checksums in dist/, for each OS/ARCH in $TARGETS
+	@.ci/dist $(TARGETS)
 
 run: postgres build ## Run a server: a sandbox, unless FACTEUR_ settings say otherwise
 	@exec bin/facteur serve
