@@ -32,3 +32,20 @@ func TestASpaceStuckBehindALockLeavesConnectionsToTheOthers(t *testing.T) {
 	srv.Must(lock.Rollback(t.Context()))
 	calls.Wait()
 }
+
+func TestAQuietSpacesMailPassesABusyOnesBacklog(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t, "PACING=off")
+	busy, quiet, release := srv.Init("busy"), srv.Init("quiet"), srv.Relay.Stall()
+	defer release()
+	for i := range 80 {
+		busy.Send(fmt.Sprint("reader", i, "@outside.test"))
+	}
+	quiet.Send("bob@outside.test")
+	srv.Await("the quiet space's message to set off", func() bool {
+		return count(srv, `SELECT count(*) FROM claims JOIN outbox USING (message_id) WHERE recipient = 'bob@outside.test'`) == 1
+	})
+	release()
+	srv.Settle()
+	apptest.Equal(t, "mails", len(srv.Relay.Messages()), 81)
+}

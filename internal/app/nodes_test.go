@@ -26,8 +26,8 @@ func TestTwoNodesShareOneRateLimit(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t, "RATE_LIMITS=on")
 	ada, nodes := srv.Init("ada"), []*apptest.Server{srv, srv.Node()}
+	srv.Advance(time.Minute)
 	for want, c := range map[int]apptest.Client{60: srv.Client(""), 600: ada.Client} {
-		srv.Clock.Jump(time.Minute)
 		allowed := 0
 		for _, n := range race(6, func(i int) int { return allowance(c.On(nodes[i%2])) }) {
 			allowed += n

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/mail/courier"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
@@ -71,11 +70,11 @@ func (d Dispatcher) Run(ctx context.Context) {
 // round starts the attempts that are due and have room, and returns how long nothing more needs doing.
 func (d Dispatcher) round(ctx context.Context, flying *flights, attempt func(outbox.Departure)) (time.Duration, error) {
 	now := d.DB.Now()
-	due, err := d.DB.OutboxDue(ctx, db.OutboxDueParams{Now: now, BusyDomains: flying.busyDomains(), PageSize: roundSize})
+	due, err := d.nextDue(ctx, flying, now)
 	if err != nil {
 		return 0, err
 	}
-	if due = flying.fit(due); len(due) == 0 {
+	if len(due) == 0 {
 		next, err := d.DB.OutboxNextDue(ctx, now)
 		if err != nil {
 			return pollInterval, store.IgnoreMissing(err)
