@@ -194,7 +194,7 @@ func (b *base) runner(s *services) *jobs.Runner {
 	jobs.Handle(r, hold.Job(b.hold, s.mailer.Work))
 	jobs.Handle(r, feedback.Breaker{DB: database}.Work)
 	jobs.Handle(r, hold.Job(b.hold, postmaster.Forwarder{Mailer: s.mailer, Log: b.log}.Work))
-	jobs.Handle(r, hold.Job(b.hold, s.webhooks.Work))
+	jobs.Handle(r, hold.Job(b.hold, webhook.ConfineSlow(s.webhooks.Work)))
 	if s.sandbox != nil {
 		jobs.Handle(r, s.sandbox.Work)
 	}

@@ -23,7 +23,8 @@ var invariants = map[string]string{
 		SELECT count(*) FROM journal_heads h WHERE h.position <> (
 			SELECT coalesce(min(position) - 1 + count(*), h.position) FROM events WHERE space_id = h.space_id)`,
 	"incoming mail is kept raw": `
-		SELECT count(*) FROM messages m WHERE direction = 'inbound' AND NOT EXISTS (SELECT FROM raw_messages WHERE message_id = m.id)`,
+		SELECT count(*) FROM messages m WHERE direction = 'inbound' AND NOT EXISTS (SELECT FROM raw_messages WHERE message_id = m.id)
+			AND NOT EXISTS (SELECT FROM objects WHERE message_id = m.id AND digest IS NOT NULL)`,
 	"a message is claimed or due, never both": `
 		SELECT count(*) FROM claims JOIN outbox USING (message_id) WHERE due_at IS NOT NULL`,
 }

@@ -1,0 +1,106 @@
+package apptest
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"strings"
+
+	"github.com/emersion/go-imap/v2"
+	"github.com/emersion/go-imap/v2/imapclient"
+
+	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/internal/app"
+	"github.com/facteur-mail/facteur/internal/platform/config"
+	"github.com/facteur-mail/facteur/internal/platform/id"
+	"github.com/facteur-mail/facteur/internal/service/content"
+)
+
+// Settings returns the server's settings with changes, for a command or a node that the test runs itself.
+func (s *Server) Settings(changes ...string) *config.Config {
+	s.T.Helper()
+	changed := Server{T: s.T, settings: maps.Clone(s.settings)}
+	changed.set(changes...)
+	return changed.config()
+}
+
+// RefusesToStart returns why another node does not start with these changes of setting.
+func (s *Server) RefusesToStart(changes ...string) string {
+	s.T.Helper()
+	node, err := app.Start(s.T.Context(), s.Settings(changes...), s.log.logger(), s.Options)
+	if err == nil {
+		node.Stop()
+		s.T.Fatalf("a node started with %v", changes)
+	}
+	return err.Error()
+}
+
+// Count returns the number of rows of a table, which a condition may follow.
+func (s *Server) Count(from string) (rows int) {
+	s.T.Helper()
+	s.Must(s.DB.Pool.QueryRow(s.T.Context(), "SELECT count(*) FROM "+from).Scan(&rows))
+	return rows
+}
+
+// Move waits until the bucket has all that it should, and nothing else.
+func (s *Server) Move() {
+	s.T.Helper()
+	s.Settle()
+	s.Await("the mover to be idle", func() bool {
+		done, err := content.Mover{DB: s.DB}.Round(s.T.Context())
+		s.Must(err)
+		return done == 0 && s.Count("objects WHERE digest IS NULL OR (message_id IS NULL AND attachment_id IS NULL)") == 0
+	})
+}
+
+// ReceiveFile delivers a message with one file to the agent's inbox, and returns it.
+func (a Agent) ReceiveFile(file string) api.Message {
+	a.Server.T.Helper()
+	a.Server.Receive(Mail{
+		From: "bob@outside.test", To: a.Inbox.Address, Subject: fmt.Sprintf("%.20s", file), Headers: []string{"Content-Type: multipart/mixed; boundary=b"},
+		Body: "--b\n\nSee the file.\n--b\nContent-Disposition: attachment; filename=file.txt\n\n" + file + "\n--b--",
+	})
+	return a.Latest()
+}
+
+// Uploaded uploads a file, and returns the attachment_ids that name it.
+func (a Agent) Uploaded(file string) []id.Attachment {
+	a.Server.T.Helper()
+	upload := Call[api.CreateUploadResult](a, "create_upload", Args{})
+	a.Upload(upload.UploadURL, "file.txt", file)
+	return []id.Attachment{upload.AttachmentID}
+}
+
+// Source downloads a message as it came or left.
+func (a Agent) Source(message id.Message) string {
+	a.Server.T.Helper()
+	link := Call[api.GetMessageResult](a, "get_message", Args{"message_id": message, "include": []string{"raw"}}).RawURL
+	return string(a.Server.Client("").Fetch(http.MethodGet, *link, "").Body)
+}
+
+// File downloads a message's first file.
+func (a Agent) File(message api.Message) string {
+	a.Server.T.Helper()
+	link := Call[api.GetAttachmentResult](a, "get_attachment", Args{"attachment_id": message.Attachments[0].ID}).DownloadURL
+	return string(a.Server.Client("").Fetch(http.MethodGet, link, "").Body)
+}
+
+// Folder returns all the mail that a mail program finds in one of the inbox's folders, and its UIDVALIDITY.
+func (a Agent) Folder(name string) (mail string, validity uint32, err error) {
+	s := a.Server
+	s.T.Helper()
+	password := Call[api.CreateAppPasswordResult](a.Human(), "create_app_password", Args{"inbox_id": a.Inbox.ID, "access": api.DeviceAccessMailRead})
+	client, err := imapclient.DialInsecure(s.IMAPAddr.String(), nil)
+	s.Must(err)
+	defer client.Close() //nolint:errcheck // it only read
+	s.Must(client.Login(password.Username, password.Password).Wait())
+	selected, err := client.Select(name, nil).Wait()
+	s.Must(err)
+	whole := &imap.FetchItemBodySection{Peek: true}
+	messages, err := client.Fetch(imap.UIDSet{{Start: 1}}, &imap.FetchOptions{BodySection: []*imap.FetchItemBodySection{whole}}).Collect()
+	var all strings.Builder
+	for _, m := range messages {
+		all.Write(m.FindBodySection(whole))
+	}
+	return all.String(), selected.UIDValidity, err
+}
