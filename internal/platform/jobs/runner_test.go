@@ -29,8 +29,8 @@ func TestADeadNodesWebhookIsTakenOverLongBeforeItsSlowerJobs(t *testing.T) {
 	database, err := store.Open(ctx, pgtest.Database(t), clock.System{}, log)
 	must(err)
 	defer database.Close()
-	must(database.InTx(ctx, func(tx *store.Tx) error { return tx.Enqueue(ctx, jobs.Chore{}) }))
-	must(database.InTx(ctx, func(tx *store.Tx) error { return tx.Enqueue(ctx, jobs.Webhook{}) }))
+	must(database.Enqueue(ctx, jobs.Chore{}))
+	must(database.Enqueue(ctx, jobs.Webhook{}))
 	_, err = database.Pool.Exec(ctx, `UPDATE river_job SET state = 'running', attempt = 1, attempted_at = now() - interval '20 seconds'`)
 	must(err)
 

@@ -48,9 +48,9 @@ func TestARowItsJobAndItsSignalCommitTogetherOrNotAtAll(t *testing.T) {
 	} {
 		err := database.InTx(ctx, func(tx *store.Tx) error {
 			tx.Signal("topic")
+			tx.Enqueue(jobs.Notice{SpaceID: id.New[id.Space]()})
 			return errors.Join(
 				tx.InvitationInsert(ctx, db.InvitationInsertParams{Email: "marie@home.test", CreatedAt: tx.Now()}),
-				tx.Enqueue(ctx, jobs.Notice{SpaceID: id.New[id.Space]()}),
 				row.last(tx),
 			)
 		})

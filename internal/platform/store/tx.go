@@ -121,9 +121,14 @@ func (tx *Tx) appendEvents(ctx context.Context) error {
 func (tx *Tx) Signal(topics ...string) { tx.topics = append(tx.topics, topics...) }
 
 // Enqueue adds a job, which exists only if the transaction commits.
-func (tx *Tx) Enqueue(_ context.Context, job river.JobArgs) error {
-	tx.jobs = append(tx.jobs, job)
-	return nil
+func (tx *Tx) Enqueue(job river.JobArgs) { tx.jobs = append(tx.jobs, job) }
+
+// Enqueue adds a job that goes with no other change.
+func (d *DB) Enqueue(ctx context.Context, job river.JobArgs) error {
+	return d.InTx(ctx, func(tx *Tx) error {
+		tx.Enqueue(job)
+		return nil
+	})
 }
 
 func (d *DB) insertJobs(ctx context.Context, tx *Tx) error {

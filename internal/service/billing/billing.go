@@ -5,7 +5,6 @@
 package billing
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -155,9 +154,9 @@ func (t *dealing) announce(ctx context.Context, tx *store.Tx, before, after db.S
 		journal.Record(tx, s, access.Server(), journal.Entry{Kind: journal.SubscriptionChanged, Detail: fmt.Sprint(after.Plan, ", ", after.Status)})
 	}
 	if after.Status == api.SubscriptionStatusPastDue && before.Status != after.Status {
-		err = notice.Tell(ctx, tx, s, "past_due", "until", s.Instant(opt.Value(after.PaidUntil).Add(plan.Grace)))
+		notice.Tell(tx, s, "past_due", "until", s.Instant(opt.Value(after.PaidUntil).Add(plan.Grace)))
 	}
-	return cmp.Or(err, outbox.Reconsider(ctx, tx, access.IDs(boxes)...))
+	return outbox.Reconsider(ctx, tx, access.IDs(boxes)...)
 }
 
 // nextCheck is when to ask without being told, or nil if nothing can change by itself.

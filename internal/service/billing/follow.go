@@ -34,7 +34,8 @@ func (d Desk) Hear(ctx context.Context, body []byte, signature string) error {
 		if err != nil {
 			return store.IgnoreMissing(err)
 		}
-		return tx.Enqueue(ctx, jobs.Billing{SpaceID: space})
+		tx.Enqueue(jobs.Billing{SpaceID: space})
+		return nil
 	})
 }
 

@@ -108,7 +108,7 @@ func (d Desk) WhileStopped(ctx context.Context, space id.Space, confirm func() e
 		return confirm()
 	})
 	if err != nil && d.Config.SellsPlans() { // failing this too, Reconcile sees to it
-		_ = d.DB.InTx(ctx, func(tx *store.Tx) error { return tx.Enqueue(ctx, jobs.Billing{SpaceID: space}) })
+		_ = d.DB.Enqueue(ctx, jobs.Billing{SpaceID: space})
 	}
 	return err
 }

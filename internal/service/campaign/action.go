@@ -3,7 +3,6 @@ package campaign
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/facteur-mail/facteur/gen/api"
@@ -126,7 +125,8 @@ func launch(ctx context.Context, tx *store.Tx, caller *access.Caller, c campaign
 		c.Status = api.CampaignStatusScheduled
 	}
 	journal.Record(tx, caller.Space, caller.Actor(), c.entry(kind))
-	err := errors.Join(c.save(ctx, tx), tx.Enqueue(ctx, jobs.Campaign{SpaceID: c.SpaceID, CampaignID: c.ID}))
+	tx.Enqueue(jobs.Campaign{SpaceID: c.SpaceID, CampaignID: c.ID})
+	err := c.save(ctx, tx)
 	return c, err
 }
 

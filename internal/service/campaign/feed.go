@@ -61,7 +61,8 @@ func (r *run) feed(ctx context.Context, room int) error {
 			}
 		}
 		if wrote == 0 && len(due) == room { // none will leave and prompt the next advance
-			return r.tx.Enqueue(ctx, jobs.Campaign{SpaceID: r.SpaceID, CampaignID: r.ID})
+			r.tx.Enqueue(jobs.Campaign{SpaceID: r.SpaceID, CampaignID: r.ID})
+			return nil
 		}
 		room -= wrote
 	}

@@ -101,7 +101,8 @@ func Schedule(ctx context.Context, tx *store.Tx, s access.Space, by access.Actor
 	}
 	at := s.Instant(*s.ClosesAt)
 	journal.Record(tx, s, by, journal.Entry{Kind: journal.ClosingScheduled, Detail: at.String()})
-	return notice.Tell(ctx, tx, s, "closing", "at", at, "by", by.Name)
+	notice.Tell(tx, s, "closing", "at", at, "by", by.Name)
+	return nil
 }
 
 // Cancel calls off the closing of the caller's space and voids any code. Either it comes before the erasure and the
@@ -120,10 +121,9 @@ func (t Tools) Cancel(ctx context.Context, caller *access.Caller) (wasScheduled 
 		if err := space.Save(ctx, tx, s); err != nil {
 			return false, err
 		}
-		return true, errors.Join(
-			tx.Enqueue(ctx, jobs.Billing{SpaceID: s.ID}), // to restore the renewal; an outage there must not cost the space
-			notice.Tell(ctx, tx, s, "closing_cancelled", "by", caller.Key.Name),
-		)
+		tx.Enqueue(jobs.Billing{SpaceID: s.ID}) // to restore the renewal; an outage there must not cost the space
+		notice.Tell(tx, s, "closing_cancelled", "by", caller.Key.Name)
+		return true, nil
 	})
 }
 

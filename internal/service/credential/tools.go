@@ -75,7 +75,8 @@ func (t Tools) create(ctx context.Context, tx *store.Tx, caller *access.Caller, 
 		return err
 	}
 	journal.Record(tx, box.Space, caller.Actor(), journal.OfInbox(journal.AppPasswordCreated, box).Saying(row.Label))
-	return notice.Tell(ctx, tx, box.Space, "app_password", "address", box.Address, "label", row.Label, "access", row.Access, "by", caller.Key.Name)
+	notice.Tell(tx, box.Space, "app_password", "address", box.Address, "label", row.Label, "access", row.Access, "by", caller.Key.Name)
+	return nil
 }
 
 // ListAppPasswords implements list_app_passwords.

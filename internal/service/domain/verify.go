@@ -154,7 +154,8 @@ func record(ctx context.Context, tx *store.Tx, s access.Space, by access.Actor, 
 func announce(ctx context.Context, tx *store.Tx, s access.Space, by access.Actor, d db.Domain, entry journal.Entry) error {
 	if entry.Kind = journal.DomainSuspended; d.Status == api.DomainStatusSuspended {
 		journal.Record(tx, s, by, entry)
-		return notice.Tell(ctx, tx, s, "domain_suspended", "domain", d.Name, "records", entry.Detail)
+		notice.Tell(tx, s, "domain_suspended", "domain", d.Name, "records", entry.Detail)
+		return nil
 	}
 	entry.Kind = journal.DomainVerified
 	journal.Record(tx, s, by, entry)

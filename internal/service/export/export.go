@@ -38,7 +38,8 @@ func (t Tools) ExportSpace(ctx context.Context, _ api.ExportSpaceRequestObject) 
 			return err
 		}
 		journal.Record(tx, caller.Space, caller.Actor(), journal.Entry{Kind: journal.SpaceExported})
-		return notice.Tell(ctx, tx, caller.Space, "exported", "by", caller.Key.Name)
+		notice.Tell(tx, caller.Space, "exported", "by", caller.Key.Name)
+		return nil
 	})
 	if err != nil {
 		return nil, err

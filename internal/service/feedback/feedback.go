@@ -69,5 +69,6 @@ func block(ctx context.Context, tx *store.Tx, box access.Inbox, m db.Outbox, ent
 			return err
 		}
 	}
-	return tx.Enqueue(ctx, jobs.Breaker{SpaceID: box.SpaceID, InboxID: box.ID})
+	tx.Enqueue(jobs.Breaker{SpaceID: box.SpaceID, InboxID: box.ID})
+	return nil
 }

@@ -86,10 +86,8 @@ func SetSuspension(ctx context.Context, tx *store.Tx, box access.Inbox, by acces
 		entry, topic = journal.OfInbox(journal.InboxReinstated, box), "inbox_reinstated"
 	}
 	journal.Record(tx, box.Space, by, entry)
-	if err := Save(ctx, tx, box); err != nil {
-		return err
-	}
-	return notice.Tell(ctx, tx, box.Space, topic, "address", box.Address, "reason", reason)
+	notice.Tell(tx, box.Space, topic, "address", box.Address, "reason", reason)
+	return Save(ctx, tx, box)
 }
 
 // InGoodStanding refuses a suspended inbox.

@@ -137,10 +137,7 @@ func (t Tools) announce(ctx context.Context, tx *store.Tx, caller *access.Caller
 		return api.IssuedKey{}, err
 	}
 	journal.Record(tx, caller.Space, caller.Actor(), journal.Entry{Kind: kind, Detail: key.Name})
-	err := notice.Tell(ctx, tx, caller.Space, string(kind), "name", key.Name, "permissions", key.Permissions, "by", caller.Key.Name)
-	if err != nil {
-		return api.IssuedKey{}, err
-	}
+	notice.Tell(tx, caller.Space, string(kind), "name", key.Name, "permissions", key.Permissions, "by", caller.Key.Name)
 	shown, err := views(ctx, tx.Session, caller, key)
 	if err != nil {
 		return api.IssuedKey{}, err

@@ -32,15 +32,15 @@ type Mailer struct {
 
 // Tell mails the space's human once tx has committed. topic names the catalogue's entry under "notice"; facts are
 // pairs of name and value.
-func Tell(ctx context.Context, tx *store.Tx, space access.Space, topic string, facts ...any) error {
+func Tell(tx *store.Tx, space access.Space, topic string, facts ...any) {
 	if space.HumanEmail == "" {
-		return nil
+		return
 	}
 	job := jobs.Notice{SpaceID: space.ID, To: space.HumanEmail, Topic: topic, Facts: map[string]string{}}
 	for name, value := range text.Pairs(facts...) {
 		job.Facts[name] = fmt.Sprint(value)
 	}
-	return tx.Enqueue(ctx, job)
+	tx.Enqueue(job)
 }
 
 // Work sends a notice that Tell queued.

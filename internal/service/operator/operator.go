@@ -107,10 +107,10 @@ func (o Operator) SetHuman(ctx context.Context, spaceID id.Space, email string) 
 		former := s
 		s.HumanEmail = email
 		journal.Record(tx, s, by, journal.Entry{Kind: journal.HumanChanged, Detail: address.Mask(email)})
+		notice.Tell(tx, former, "human_changed", "address", address.Mask(email))
+		notice.Tell(tx, s, "human_changed", "address", email)
 		return errors.Join(
 			space.Save(ctx, tx, s), otp.Void(ctx, tx, s, otp.Verify), otp.Void(ctx, tx, s, otp.Close), access.DismissHuman(ctx, tx, s),
-			notice.Tell(ctx, tx, former, "human_changed", "address", address.Mask(email)),
-			notice.Tell(ctx, tx, s, "human_changed", "address", email),
 		)
 	})
 }
@@ -138,7 +138,8 @@ func (o Operator) SetPacing(ctx context.Context, spaceID id.Space, changes strin
 		if err := settings.Apply(ctx, tx, s, by, journal.Entry{Kind: journal.PacingChanged, Detail: changes}); err != nil {
 			return err
 		}
-		return notice.Tell(ctx, tx, s, "pacing", "figures", changes)
+		notice.Tell(tx, s, "pacing", "figures", changes)
+		return nil
 	})
 }
 

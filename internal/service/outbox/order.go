@@ -152,7 +152,8 @@ func (t Tools) tellOfLoop(ctx context.Context, tx *store.Tx, box access.Inbox, m
 	if err != nil || wait > 0 {
 		return err
 	}
-	return notice.Tell(ctx, tx, box.Space, "loop", "address", box.Address, "contact", m.Recipient, "thread", m.ThreadID)
+	notice.Tell(tx, box.Space, "loop", "address", box.Address, "contact", m.Recipient, "thread", m.ThreadID)
+	return nil
 }
 
 func (t Tools) describe(ctx context.Context, tx *store.Tx, p policy.Proposal, m db.Outbox) (api.SendResult, error) {

@@ -6,7 +6,6 @@
 package outbox
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -37,9 +36,9 @@ func change(ctx context.Context, tx *store.Tx, m *db.Outbox, edit func()) error 
 		return err
 	}
 	if !m.CampaignID.IsZero() && wasPending && len(m.Pending) == 0 { // there is room for its next message
-		err = tx.Enqueue(ctx, jobs.Campaign{SpaceID: m.SpaceID, CampaignID: m.CampaignID})
+		tx.Enqueue(jobs.Campaign{SpaceID: m.SpaceID, CampaignID: m.CampaignID})
 	}
-	return cmp.Or(err, tally(ctx, tx, *m, before))
+	return tally(ctx, tx, *m, before)
 }
 
 func tally(ctx context.Context, tx *store.Tx, m db.Outbox, before api.MessageStatus) error {

@@ -34,7 +34,8 @@ func Keep(ctx context.Context, tx *store.Tx, cfg *config.Config, mail db.Operato
 	if wait, err := forwards.Take(ctx, tx, cfg.Keys, ""); err != nil || wait > 0 {
 		return err
 	}
-	return tx.Enqueue(ctx, jobs.OperatorMail{ID: kept})
+	tx.Enqueue(jobs.OperatorMail{ID: kept})
+	return nil
 }
 
 // Address returns the operator's own address: FACTEUR_OPERATOR_EMAIL, or the human of the first `admin init`, or "".

@@ -68,7 +68,7 @@ func (o *Outside) take(ctx context.Context, e courier.Envelope) error {
 			continue
 		}
 		job := jobs.SandboxAnswer{Correspondent: to, ReturnPath: e.From, Raw: e.Raw}
-		if err := o.DB.InTx(ctx, func(tx *store.Tx) error { return tx.Enqueue(ctx, job) }); err != nil {
+		if err := o.DB.Enqueue(ctx, job); err != nil {
 			return err
 		}
 	}

@@ -47,9 +47,7 @@ func (t Tools) SetSenderRules(ctx context.Context, req api.SetSenderRulesRequest
 			return api.Inbox{}, err
 		}
 		if len(loosened) > 0 {
-			if err := notice.Tell(ctx, tx, box.Space, "loosened", "settings", text.List(loosened)+" ("+box.Address+")", "by", caller.Key.Name); err != nil {
-				return api.Inbox{}, err
-			}
+			notice.Tell(tx, box.Space, "loosened", "settings", text.List(loosened)+" ("+box.Address+")", "by", caller.Key.Name)
 		}
 		return inbox.View(ctx, tx.Session, t.Config, caller, box)
 	})

@@ -46,10 +46,8 @@ func pauseInbox(ctx context.Context, tx *store.Tx, caller *access.Caller, inboxI
 	if err := inbox.Save(ctx, tx, box); err != nil {
 		return result, err
 	}
-	if err := follow(ctx, tx, paused, box.ID); err != nil {
-		return result, err
-	}
-	return result, tellOfPause(ctx, tx, caller, box.Address, paused)
+	tellOfPause(tx, caller, box.Address, paused)
+	return result, follow(ctx, tx, paused, box.ID)
 }
 
 func pauseSpace(ctx context.Context, tx *store.Tx, caller *access.Caller, paused bool) (api.PauseResult, error) {
@@ -63,19 +61,17 @@ func pauseSpace(ctx context.Context, tx *store.Tx, caller *access.Caller, paused
 	}
 	s.Paused = paused
 	kind := map[bool]journal.Kind{true: journal.SpacePaused, false: journal.SpaceResumed}[paused]
-	if err := Apply(ctx, tx, s, caller.Actor(), journal.Entry{Kind: kind}); err != nil {
-		return result, err
-	}
-	return result, tellOfPause(ctx, tx, caller, s.Name, paused)
+	tellOfPause(tx, caller, s.Name, paused)
+	return result, Apply(ctx, tx, s, caller.Actor(), journal.Entry{Kind: kind})
 }
 
 // tellOfPause mails the human of a resumption, which loosens a guard, and of an agent's pause, which only they can lift.
-func tellOfPause(ctx context.Context, tx *store.Tx, caller *access.Caller, what string, paused bool) error {
+func tellOfPause(tx *store.Tx, caller *access.Caller, what string, paused bool) {
 	switch {
 	case !caller.Space.Verified(), paused && caller.Holds(api.PermissionApprove):
-		return nil
 	case paused:
-		return notice.Tell(ctx, tx, caller.Space, "paused", "what", what, "by", caller.Key.Name)
+		notice.Tell(tx, caller.Space, "paused", "what", what, "by", caller.Key.Name)
+	default:
+		notice.Tell(tx, caller.Space, "resumed", "what", what, "by", caller.Key.Name)
 	}
-	return notice.Tell(ctx, tx, caller.Space, "resumed", "what", what, "by", caller.Key.Name)
 }

@@ -56,10 +56,10 @@ func (t Tools) UpdateSettings(ctx context.Context, req api.UpdateSettingsRequest
 		if err := Apply(ctx, tx, after, caller.Actor(), journal.Entry{Kind: journal.SettingsChanged, Detail: strings.Join(changed, ", ")}); err != nil {
 			return api.Settings{}, err
 		}
-		if !loosens(t.Config, before, after) {
-			return result, nil
+		if loosens(t.Config, before, after) {
+			notice.Tell(tx, after, "loosened", "settings", strings.Join(changed, ", "), "by", caller.Key.Name)
 		}
-		return result, notice.Tell(ctx, tx, after, "loosened", "settings", strings.Join(changed, ", "), "by", caller.Key.Name)
+		return result, nil
 	})
 	return api.UpdateSettings200JSONResponse(result), err
 }

@@ -127,7 +127,8 @@ func (d Desk) connect(ctx context.Context, tx *store.Tx, s access.Space, consent
 	}
 	journal.Record(tx, s, connection.Actor(), journal.Entry{Kind: journal.ConnectionCreated, Detail: name})
 	redirect, _ := parseRedirect(consent.RedirectUri) // which passed before the consent
-	return tokens, notice.Tell(ctx, tx, s, "connection.created", "name", name, "destination", redirect.Destination())
+	notice.Tell(tx, s, "connection.created", "name", name, "destination", redirect.Destination())
+	return tokens, nil
 }
 
 func lastSeen(key db.Key) time.Time { return opt.Or(key.LastUsedAt, key.CreatedAt) }
@@ -142,5 +143,6 @@ func cutOff(ctx context.Context, tx *store.Tx, s access.Space, key db.Key) error
 	if err := disconnect(ctx, tx, s, key, access.Server()); err != nil {
 		return err
 	}
-	return notice.Tell(ctx, tx, s, "connection.compromised", "name", key.Name)
+	notice.Tell(tx, s, "connection.compromised", "name", key.Name)
+	return nil
 }

@@ -45,7 +45,8 @@ func (d Desk) remind(ctx context.Context, tx *store.Tx, spaceID id.Space) error 
 	if d.Config.MailCarriesLinks() {
 		link = d.Config.Link("/approvals")
 	}
-	return notice.Tell(ctx, tx, s, "drafts", "waiting", drafts.Waiting, "new", drafts.Untold, "link", link)
+	notice.Tell(tx, s, "drafts", "waiting", drafts.Waiting, "new", drafts.Untold, "link", link)
+	return nil
 }
 
 func pruneReminders(ctx context.Context, q store.Session) error {

@@ -35,7 +35,7 @@ func (d Desk) AskCode(ctx context.Context, addr string) error {
 	if err != nil {
 		return err
 	}
-	return d.DB.InTx(ctx, func(tx *store.Tx) error { return tx.Enqueue(ctx, jobs.SignInCode{Address: sealed}) })
+	return d.DB.Enqueue(ctx, jobs.SignInCode{Address: sealed})
 }
 
 // Work mails the code that AskCode asked for.

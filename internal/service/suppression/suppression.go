@@ -81,7 +81,8 @@ func Lift(ctx context.Context, tx *store.Tx, caller *access.Caller, target strin
 		}
 		journal.Record(tx, caller.Space, caller.Actor(), entryAbout(journal.SuppressionRemoved, target).Saying(string(e.Reason)))
 	}
-	return notice.Tell(ctx, tx, caller.Space, "unblocked", "target", target, "by", caller.Key.Name)
+	notice.Tell(tx, caller.Space, "unblocked", "target", target, "by", caller.Key.Name)
+	return nil
 }
 
 func matching(ctx context.Context, q store.Session, space access.Space, target string) ([]db.Suppression, error) {

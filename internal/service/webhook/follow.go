@@ -70,9 +70,10 @@ func advance(ctx context.Context, tx *store.Tx, spaceID id.Space) error {
 		row := db.DeliveryInsertParams{
 			SpaceID: spaceID, Position: event.Position, EventID: e.ID, InboxID: opt.Value(e.Subject.Refs.InboxID), Type: e.Type, CreatedAt: tx.Now(),
 		}
-		if err := errors.Join(tx.DeliveryInsert(ctx, row), tx.Enqueue(ctx, jobs.Webhook{SpaceID: spaceID, EventID: e.ID})); err != nil {
+		if err := tx.DeliveryInsert(ctx, row); err != nil {
 			return err
 		}
+		tx.Enqueue(jobs.Webhook{SpaceID: spaceID, EventID: e.ID})
 	}
 	return tx.WebhookAdvance(ctx, db.WebhookAdvanceParams{SpaceID: spaceID, Position: head})
 }

@@ -71,10 +71,10 @@ func (t Tools) SetWebhook(ctx context.Context, req api.SetWebhookRequestObject) 
 		}
 		result.Replaced, s.Hooked = s.Hooked, true
 		journal.Record(tx, s, caller.Actor(), journal.Entry{Kind: journal.WebhookSet, Detail: target.Host})
+		notice.Tell(tx, s, "webhook", "host", target.Host, "by", caller.Key.Name)
 		return errors.Join(
 			space.Save(ctx, tx, s),
 			tx.WebhookUpsert(ctx, db.WebhookUpsertParams{SpaceID: s.ID, URL: result.URL, Sealed: sealed, Types: result.Events, SetAt: tx.Now()}),
-			notice.Tell(ctx, tx, s, "webhook", "host", target.Host, "by", caller.Key.Name),
 		)
 	})
 	return result, err
@@ -148,7 +148,8 @@ func (t Tools) RetryWebhookDelivery(ctx context.Context, req api.RetryWebhookDel
 		if err != nil {
 			return d, cmp.Or(store.IgnoreMissing(err), access.NotFound())
 		}
-		return d, tx.Enqueue(ctx, jobs.Webhook{SpaceID: s.ID, EventID: d.EventID, Round: d.Round})
+		tx.Enqueue(jobs.Webhook{SpaceID: s.ID, EventID: d.EventID, Round: d.Round})
+		return d, nil
 	})
 	return api.RetryWebhookDelivery200JSONResponse(view(s, d)), err
 }
