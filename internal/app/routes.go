@@ -17,8 +17,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/suppression"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
 	"github.com/facteur-mail/facteur/internal/transport/mcp"
-	"github.com/facteur-mail/facteur/internal/transport/pages"
 	"github.com/facteur-mail/facteur/internal/transport/pay"
+	"github.com/facteur-mail/facteur/internal/transport/public"
 )
 
 func (s *Server) serveHTTP(ctx context.Context, plain net.Listener, parts *services, certificate certs.Source) error {
@@ -55,10 +55,10 @@ func (s *Server) routes(parts *services) http.Handler {
 	edge.Routes(router)
 	router.With(edge.SameOrigin, edge.Identify).Handle("/mcp", mcp.NewHandler(edge))
 
-	unsubscribe := pages.Unsubscribe(suppression.Links{DB: s.DB, Config: s.Config}, edge)
+	unsubscribe := public.Unsubscribe(suppression.Links{DB: s.DB, Config: s.Config}, edge)
 	router.Get("/u/{token}", unsubscribe)
 	router.Post("/u/{token}", unsubscribe)
-	files := &pages.Files{Attachments: parts.attachments, Edge: edge}
+	files := &public.Files{Attachments: parts.attachments, Edge: edge}
 	router.Get("/f/{token}", files.Get)
 	router.Post("/f/{token}", files.Post)
 	s.routeDocs(router)
@@ -70,7 +70,7 @@ func (s *Server) routes(parts *services) http.Handler {
 		pay.Pages{Desk: s.Billing(), Edge: edge, Sessions: s.sessions(edge, parts)}.Routes(router)
 	}
 	if parts.sandbox != nil {
-		router.With(edge.SameOrigin).Get("/sandbox", pages.Sandbox(parts.sandbox))
+		router.With(edge.SameOrigin).Get("/sandbox", public.Sandbox(parts.sandbox))
 	}
 	return router
 }

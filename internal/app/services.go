@@ -27,6 +27,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/inbox"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/keys"
+	"github.com/facteur-mail/facteur/internal/service/mcpapp"
 	"github.com/facteur-mail/facteur/internal/service/notice"
 	"github.com/facteur-mail/facteur/internal/service/otp"
 	"github.com/facteur-mail/facteur/internal/service/outbox"
@@ -39,7 +40,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/signup"
 	"github.com/facteur-mail/facteur/internal/service/suppression"
 	"github.com/facteur-mail/facteur/internal/service/thread"
-	"github.com/facteur-mail/facteur/internal/service/views"
 	"github.com/facteur-mail/facteur/internal/service/webhook"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
 )
@@ -68,7 +68,7 @@ type (
 	signupTools      = signup.Tools
 	suppressionTools = suppression.Tools
 	threadTools      = thread.Tools
-	viewsTools       = views.Tools
+	mcpappTools      = mcpapp.Tools
 	webhookTools     = webhook.Tools
 )
 
@@ -96,7 +96,7 @@ type allTools struct {
 	signupTools
 	suppressionTools
 	threadTools
-	viewsTools
+	mcpappTools
 	webhookTools
 }
 
@@ -167,7 +167,7 @@ func (b *base) wire(opts Options) (*services, error) {
 		signupTools:      signup.Tools{DB: database, Config: cfg, Codes: codes},
 		suppressionTools: suppression.Tools{DB: database},
 		threadTools:      thread.Tools{DB: database},
-		viewsTools:       b.views(s),
+		mcpappTools:      b.mcpapp(s),
 		webhookTools:     s.webhooks,
 	}, b.log)
 	return s, err

@@ -11,7 +11,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
 	"github.com/facteur-mail/facteur/internal/transport/mcp"
 	"github.com/facteur-mail/facteur/internal/transport/oauth"
-	"github.com/facteur-mail/facteur/internal/transport/web"
+	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
 func (b *base) desk(parts *services) signin.Desk {
@@ -21,8 +21,8 @@ func (b *base) desk(parts *services) signin.Desk {
 	}
 }
 
-func (s *Server) sessions(edge *httpapi.Edge, parts *services) *web.Sessions {
-	return web.NewSessions(edge, s.desk(parts))
+func (s *Server) sessions(edge *httpapi.Edge, parts *services) *session.Sessions {
+	return session.NewSessions(edge, s.desk(parts))
 }
 
 func (s *Server) routeSignIn(router chi.Router, edge *httpapi.Edge, parts *services) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"github.com/facteur-mail/facteur/internal/service/views"
+	"github.com/facteur-mail/facteur/internal/service/mcpapp"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
 	"github.com/facteur-mail/facteur/internal/transport/ui"
 	"github.com/facteur-mail/facteur/internal/transport/workspace"
@@ -18,7 +18,7 @@ func (b *base) workspace(s *services) workspace.Workspace {
 	}}
 }
 
-func (b *base) views(s *services) views.Tools { return views.New(b.DB, b.workspace(s)) }
+func (b *base) mcpapp(s *services) mcpapp.Tools { return mcpapp.New(b.DB, b.workspace(s)) }
 
 func (s *Server) routeWorkspace(router chi.Router, edge *httpapi.Edge, parts *services) {
 	router.Get("/assets/{name}", ui.Assets)

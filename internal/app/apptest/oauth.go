@@ -8,7 +8,7 @@ import (
 	"regexp"
 
 	"github.com/facteur-mail/facteur/internal/platform/secret"
-	"github.com/facteur-mail/facteur/internal/transport/web"
+	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
 // Assistant is an OAuth client, with the browser of the human who connects it.
@@ -44,7 +44,7 @@ func (a Assistant) Request(changes url.Values) string {
 	}).Encode()
 }
 
-var csrfInput = regexp.MustCompile(`name="` + web.CSRFField + `" value="(\w+)"`)
+var csrfInput = regexp.MustCompile(`name="` + session.CSRFField + `" value="(\w+)"`)
 
 // Decide opens the consent page, and presses "allow" or "deny".
 func (a Assistant) Decide(decision string) Answer {
@@ -55,7 +55,7 @@ func (a Assistant) Decide(decision string) Answer {
 	if token == nil {
 		t.Fatalf("no consent form: %d %s", page.Status, page.Body)
 	}
-	return a.Browser.Post(a.Request(nil), url.Values{web.CSRFField: {string(token[1])}, "decision": {decision}})
+	return a.Browser.Post(a.Request(nil), url.Values{session.CSRFField: {string(token[1])}, "decision": {decision}})
 }
 
 // Code has the human allow the assistant, and returns its authorization code.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/facteur-mail/facteur/internal/service/signin"
-	"github.com/facteur-mail/facteur/internal/transport/web"
+	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
 func FuzzARedirectIsARegisteredOneButForALoopbackPort(f *testing.F) {
@@ -29,7 +29,7 @@ func FuzzSignInReturnsOnlyToThisServer(f *testing.F) {
 	}
 	asBrowsersRead := strings.NewReplacer("\t", "", "\r", "", "\n", "", `\`, "/")
 	f.Fuzz(func(t *testing.T, typed string) {
-		page, err := url.Parse(web.SignInPath(typed))
+		page, err := url.Parse(session.SignInPath(typed))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/facteur-mail/facteur/internal/app/apptest"
-	"github.com/facteur-mail/facteur/internal/transport/web"
+	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
 type Args = apptest.Args
@@ -26,7 +26,7 @@ func fields(page apptest.Answer, name string) (values []string) {
 
 // signedIn reports whether a browser gets past the sign-in, and changes nothing.
 func signedIn(browser apptest.Client) bool {
-	return browser.Post("/signout", url.Values{web.CSRFField: {"none"}}).Status != http.StatusSeeOther
+	return browser.Post("/signout", url.Values{session.CSRFField: {"none"}}).Status != http.StatusSeeOther
 }
 
 // mailAbout returns the texts of the mail to a human whose subject has these words.

@@ -18,7 +18,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/signin"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
-	"github.com/facteur-mail/facteur/internal/transport/web"
+	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
 const (
@@ -41,12 +41,12 @@ const (
 // Server serves OAuth.
 type Server struct {
 	edge     *httpapi.Edge
-	sessions *web.Sessions
+	sessions *session.Sessions
 	desk     signin.Desk
 }
 
 // NewServer returns the server of requests that have been through the edge's Receive.
-func NewServer(edge *httpapi.Edge, sessions *web.Sessions, desk signin.Desk) *Server {
+func NewServer(edge *httpapi.Edge, sessions *session.Sessions, desk signin.Desk) *Server {
 	return &Server{edge: edge, sessions: sessions, desk: desk}
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/transport/web"
+	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
 func TestOnlyOurOwnPagesActInASession(t *testing.T) {
@@ -22,7 +22,7 @@ func TestOnlyOurOwnPagesActInASession(t *testing.T) {
 	apptest.Equal(t, "a visitor is sent to", srv.Client("").Fetch(http.MethodGet, page, "").Header.Get("Location"), "/signin?return="+url.QueryEscape(page))
 
 	form := func(c apptest.Client) url.Values {
-		return url.Values{web.CSRFField: fields(c.Fetch(http.MethodGet, page, ""), web.CSRFField), "decision": {"allow"}}
+		return url.Values{session.CSRFField: fields(c.Fetch(http.MethodGet, page, ""), session.CSRFField), "decision": {"allow"}}
 	}
 	own := form(browser)
 	for _, path := range []string{page, "/signout"} {
@@ -49,7 +49,7 @@ func TestSigningOutEndsOneSessionAndNothingThatItStarted(t *testing.T) {
 	srv.Must(err)
 	srv.Must(waiting.StillValid(ctx, srv.DB.Session))
 
-	laptop.Browser.Post("/signout", url.Values{web.CSRFField: fields(consentPage(laptop, nil), web.CSRFField)})
+	laptop.Browser.Post("/signout", url.Values{session.CSRFField: fields(consentPage(laptop, nil), session.CSRFField)})
 	apptest.Equal(t, "the laptop, its waiting call, and the phone",
 		[]bool{signedIn(laptop.Browser), waiting.StillValid(ctx, srv.DB.Session) == nil, signedIn(phone)}, []bool{false, false, true})
 

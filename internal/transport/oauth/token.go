@@ -11,7 +11,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/signin"
-	"github.com/facteur-mail/facteur/internal/transport/web"
+	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
 const maxForm = 16 << 10
@@ -112,7 +112,7 @@ func (s *Server) revoke(w http.ResponseWriter, r *http.Request) error {
 
 // readClient parses a request's form, and returns the client that it comes from (RFC 6749 §2.3.1).
 func (s *Server) readClient(w http.ResponseWriter, r *http.Request) (string, error) {
-	if web.ReadForm(w, r, maxForm) != nil || len(r.PostForm) == 0 {
+	if session.ReadForm(w, r, maxForm) != nil || len(r.PostForm) == 0 {
 		return "", signin.Fault(signin.InvalidRequest, "the body must be a small application/x-www-form-urlencoded form")
 	}
 	if err := s.checkParams(r, r.PostForm); err != nil {

@@ -17,8 +17,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/billing"
 	"github.com/facteur-mail/facteur/internal/service/plan"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
+	"github.com/facteur-mail/facteur/internal/transport/session"
 	"github.com/facteur-mail/facteur/internal/transport/ui"
-	"github.com/facteur-mail/facteur/internal/transport/web"
 )
 
 const (
@@ -32,7 +32,7 @@ const (
 type Pages struct {
 	Desk     billing.Desk
 	Edge     *httpapi.Edge
-	Sessions *web.Sessions
+	Sessions *session.Sessions
 }
 
 // Routes adds them.
@@ -97,7 +97,7 @@ func (p Pages) offer(w http.ResponseWriter, r *http.Request) {
 
 func (p Pages) open(w http.ResponseWriter, r *http.Request) (o offer, err error) {
 	o.Caller = access.From(r.Context())
-	if err := cmp.Or(p.Edge.Charge(o.Caller), web.ReadForm(w, r, maxForm)); err != nil {
+	if err := cmp.Or(p.Edge.Charge(o.Caller), session.ReadForm(w, r, maxForm)); err != nil {
 		return o, err
 	}
 	token := chi.URLParam(r, "token")

@@ -8,15 +8,15 @@ import (
 
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
-	"github.com/facteur-mail/facteur/internal/service/views"
+	"github.com/facteur-mail/facteur/internal/service/mcpapp"
+	"github.com/facteur-mail/facteur/internal/transport/session"
 	"github.com/facteur-mail/facteur/internal/transport/ui"
-	"github.com/facteur-mail/facteur/internal/transport/web"
 )
 
 // Browser serves the workspace as web pages.
 type Browser struct {
 	Workspace
-	Sessions *web.Sessions
+	Sessions *session.Sessions
 }
 
 // Routes adds the pages, for a signed-in human only.
@@ -36,7 +36,7 @@ func (b Browser) page(w http.ResponseWriter, r *http.Request) {
 		b.Sessions.Fail(w, r, err)
 		return
 	}
-	v := &visit{ctx: r.Context(), csrf: web.CSRFToken(r.Context())}
+	v := &visit{ctx: r.Context(), csrf: session.CSRFToken(r.Context())}
 	rendered, err := b.render(v, r.URL.Path+"?"+r.URL.RawQuery, r.PostForm)
 	if err != nil {
 		b.Sessions.Fail(w, r, err)
@@ -49,7 +49,7 @@ func (b Browser) page(w http.ResponseWriter, r *http.Request) {
 // live answers with the journal's place, as soon as it is not the one given or else when time is up.
 func (b Browser) live(w http.ResponseWriter, r *http.Request) {
 	space, cursor := access.From(r.Context()).Space, ""
-	err := b.DB.Hub.Await(r.Context(), journal.Topic(space.ID), views.LongestWait, func() (moved bool, err error) {
+	err := b.DB.Hub.Await(r.Context(), journal.Topic(space.ID), mcpapp.LongestWait, func() (moved bool, err error) {
 		cursor, err = journal.Cursor(r.Context(), b.DB.Session, space)
 		return cursor != r.URL.Query().Get("cursor"), err
 	})

@@ -1,5 +1,5 @@
-// Package pages serves the few pages that need no key: a recipient's unsubscribe page, files, and the sandbox's mail.
-package pages
+// Package public serves the few pages that need no key: a recipient's unsubscribe page, files, and the sandbox's mail.
+package public
 
 import (
 	"net/http"

@@ -1,4 +1,4 @@
-package views_test
+package mcpapp_test
 
 import (
 	"net/http"

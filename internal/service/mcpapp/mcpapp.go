@@ -1,6 +1,6 @@
-// Package views keeps the workspaces that are open inside assistants. A model steers one from any node, and the view
+// Package mcpapp keeps the workspaces that are open inside assistants. A model steers one from any node, and the view
 // hears of it on any other.
-package views
+package mcpapp
 
 import (
 	"context"

@@ -1,5 +1,5 @@
-// Package web signs a human in to their browser, and guards the pages that are theirs.
-package web
+// Package session signs a human in to their browser, and guards the pages that are theirs.
+package session
 
 import (
 	"context"
