@@ -30,38 +30,39 @@ const (
 
 // Config is the settings, checked, with defaults filled in.
 type Config struct {
-	Live            bool // else a sandbox, from which nothing leaves
-	DataDir         string
-	DatabaseURL     string // empty: the embedded server
-	SecretKey       string // empty: kept in DataDir
-	Domain          string // empty on a live server with attached mailboxes only
-	PublicURL       *url.URL
-	Hostname        string // this server's name in SMTP and in MX records
-	HTTPAddr        string
-	HTTPSAddr       string // empty: off
-	TLSCert, TLSKey string
-	ACMEURL         string // empty: off
-	SMTPAddr        string // empty: off
-	IMAPAddr        string // empty: off
-	MetricsAddr     string // empty: off
-	DAV             bool
-	RelayURL        *url.URL
-	SPFInclude      string
-	DNS             string
-	MXAllow         []netip.Prefix
-	WebhookAllow    []netip.Prefix
-	TrustedProxies  []netip.Prefix
-	OperatorEmail   string
-	Signups         string
-	Pacing          Pacing
-	RateLimits      bool
-	StorageBytes    int64
-	S3              S3
-	EventsKept      time.Duration
-	Language        api.Language
-	Timezone        string
-	LogLevel        slog.Level
-	LogJSON         bool
+	Live              bool // else a sandbox, from which nothing leaves
+	DataDir           string
+	DatabaseURL       string // empty: the embedded server
+	SecretKey         string // empty: kept in DataDir
+	Domain            string // empty on a live server with attached mailboxes only
+	PublicURL         *url.URL
+	Hostname          string // this server's name in SMTP and in MX records
+	HTTPAddr          string
+	HTTPSAddr         string // empty: off
+	TLSCert, TLSKey   string
+	ACMEURL           string // empty: off
+	SMTPAddr          string // empty: off
+	IMAPAddr          string // empty: off
+	MetricsAddr       string // empty: off
+	DAV               bool
+	RelayURL          *url.URL
+	SPFInclude        string
+	DNS               string
+	MXAllow           []netip.Prefix
+	WebhookAllow      []netip.Prefix
+	TrustedProxies    []netip.Prefix
+	OperatorEmail     string
+	Signups           string
+	Pacing            Pacing
+	RateLimits        bool
+	StorageBytes      int64
+	OutgoingFileBytes int64
+	S3                S3
+	EventsKept        time.Duration
+	Language          api.Language
+	Timezone          string
+	LogLevel          slog.Level
+	LogJSON           bool
 
 	StripeKey           string // empty: no plans
 	StripeWebhookSecret string

@@ -145,6 +145,10 @@ var Settings = []Setting{
 		read: func(c *Config, v string) (err error) { c.StorageBytes, err = readMegabytes(v); return err },
 	},
 	{
+		Name: "OUTGOING_FILES_MB", Default: "51200", Help: "Megabytes of outgoing files kept for all spaces together, past which no more can be attached.",
+		read: func(c *Config, v string) (err error) { c.OutgoingFileBytes, err = readMegabytes(v); return err },
+	},
+	{
 		Name: "S3_URL", Help: "An S3-compatible bucket that raw mail and files are moved to, like https://s3.example.org/bucket. By default, they stay in PostgreSQL.",
 		read: func(c *Config, v string) (err error) { c.S3.URL, err = readBucketURL(v); return err },
 	},
