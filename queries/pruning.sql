@@ -1,8 +1,8 @@
 -- Each deletes one chunk, and skips what another transaction has.
 
--- name: PruneThrottles :execrows
-DELETE FROM throttles WHERE ctid = ANY (ARRAY(
-    SELECT t.ctid FROM throttles t WHERE t.expires_at <= @before LIMIT @chunk::int FOR UPDATE SKIP LOCKED));
+-- name: PruneLimitedActs :execrows
+DELETE FROM limited_acts WHERE ctid = ANY (ARRAY(
+    SELECT t.ctid FROM limited_acts t WHERE t.expires_at <= @before LIMIT @chunk::int FOR UPDATE SKIP LOCKED));
 
 -- name: PruneCodes :execrows
 DELETE FROM codes WHERE id = ANY (ARRAY(

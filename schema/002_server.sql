@@ -12,9 +12,9 @@ CREATE TABLE server (
 );
 
 -- One row for each act that a limit counts. The subject is a keyed hash, so it names nobody.
-CREATE TABLE throttles (
+CREATE TABLE limited_acts (
     subject    bytea       NOT NULL,
     expires_at timestamptz NOT NULL
 );
-CREATE INDEX ON throttles (subject, expires_at);
-CREATE INDEX ON throttles (expires_at);
+CREATE INDEX ON limited_acts (subject, expires_at);
+CREATE INDEX ON limited_acts (expires_at);

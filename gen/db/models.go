@@ -331,6 +331,11 @@ type Key struct {
 	ReadFlaggedAt *time.Time
 }
 
+type LimitedAct struct {
+	Subject   []byte
+	ExpiresAt time.Time
+}
+
 type Message struct {
 	ID              id.Message
 	SpaceID         id.Space
@@ -629,11 +634,6 @@ type ThreadTally struct {
 	InboxID id.Inbox
 	Kind    string
 	Threads int
-}
-
-type Throttle struct {
-	Subject   []byte
-	ExpiresAt time.Time
 }
 
 type UploadLink struct {

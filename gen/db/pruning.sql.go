@@ -112,6 +112,26 @@ func (q *Queries) PruneGoOnFrom(ctx context.Context, spaceID id.Space) error {
 	return err
 }
 
+const pruneLimitedActs = `-- name: PruneLimitedActs :execrows
+
+DELETE FROM limited_acts WHERE ctid = ANY (ARRAY(
+    SELECT t.ctid FROM limited_acts t WHERE t.expires_at <= $1 LIMIT $2::int FOR UPDATE SKIP LOCKED))
+`
+
+type PruneLimitedActsParams struct {
+	Before time.Time
+	Chunk  int
+}
+
+// Each deletes one chunk, and skips what another transaction has.
+func (q *Queries) PruneLimitedActs(ctx context.Context, arg PruneLimitedActsParams) (int64, error) {
+	result, err := q.db.Exec(ctx, pruneLimitedActs, arg.Before, arg.Chunk)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const pruneOperatorMail = `-- name: PruneOperatorMail :execrows
 DELETE FROM operator_mail WHERE id = ANY (ARRAY(
     SELECT m.id FROM operator_mail m WHERE m.received_at <= $1 LIMIT $2::int FOR UPDATE SKIP LOCKED))
@@ -197,26 +217,6 @@ func (q *Queries) PruneSpaces(ctx context.Context, arg PruneSpacesParams) ([]Pru
 		return nil, err
 	}
 	return items, nil
-}
-
-const pruneThrottles = `-- name: PruneThrottles :execrows
-
-DELETE FROM throttles WHERE ctid = ANY (ARRAY(
-    SELECT t.ctid FROM throttles t WHERE t.expires_at <= $1 LIMIT $2::int FOR UPDATE SKIP LOCKED))
-`
-
-type PruneThrottlesParams struct {
-	Before time.Time
-	Chunk  int
-}
-
-// Each deletes one chunk, and skips what another transaction has.
-func (q *Queries) PruneThrottles(ctx context.Context, arg PruneThrottlesParams) (int64, error) {
-	result, err := q.db.Exec(ctx, pruneThrottles, arg.Before, arg.Chunk)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected(), nil
 }
 
 const pruneUploads = `-- name: PruneUploads :execrows

@@ -16,8 +16,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
 	"github.com/facteur-mail/facteur/internal/platform/metrics"
 	"github.com/facteur-mail/facteur/internal/platform/postgres"
-	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
 	"github.com/facteur-mail/facteur/internal/platform/requestid"
+	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/service/delivery"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 	"github.com/facteur-mail/facteur/internal/transport/smtp"
@@ -75,7 +75,7 @@ func (s *Server) start(ctx context.Context, opts Options) error {
 
 	s.background(func(ctx context.Context) { s.DB.Hub.Run(ctx, s.DB.Pool, s.log) })
 	s.Jobs = s.runner(parts)
-	s.Jobs.Every(time.Minute, "prune rate limits", func(ctx context.Context) error { return ratelimit.Prune(ctx, s.DB) })
+	s.Jobs.Every(time.Minute, "prune rate limits", func(ctx context.Context) error { return requestlimit.Prune(ctx, s.DB) })
 	stopJobs, err := s.Jobs.Start(ctx, s.DB.Pool, s.log)
 	if err != nil {
 		return err

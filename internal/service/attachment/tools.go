@@ -8,11 +8,11 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/mail/pacing"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/draft"
 	"github.com/facteur-mail/facteur/internal/service/outbox"
@@ -23,7 +23,7 @@ import (
 
 const uploadLife = time.Hour
 
-var uploadLinks = throttle.Limit{Act: "make upload link", Count: 60, Per: clock.Day}
+var uploadLinks = actlimit.Limit{Act: "make upload link", Count: 60, Per: clock.Day}
 
 // AttachFiles implements attach_files.
 func (t Tools) AttachFiles(ctx context.Context, req api.AttachFilesRequestObject) (api.AttachFilesResponseObject, error) {

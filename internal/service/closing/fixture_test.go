@@ -110,7 +110,7 @@ var spaceless = map[string]string{
 	"server":             "one row about the server",
 	"objects":            "empty without a bucket; the tests of content prove that erasure reaches one",
 	"allowances":         "counts against rate limits, which last a minute or so",
-	"throttles":          "keyed hashes that name nobody and expire; erasing them would reset the sign-up limits",
+	"limited_acts":       "keyed hashes that name nobody and expire; erasing them would reset the sign-up limits",
 	"signin_codes":       "keyed hashes of any address typed at sign-in, which name nobody and expire",
 	"oauth_clients":      "what an assistant says of itself before any human has let it in",
 	"invoices":           "they outlive their space, as the tests of billing prove",

@@ -14,7 +14,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
-	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
+	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
@@ -45,12 +45,12 @@ func (d Device) Actor() access.Actor { return access.Actor{Kind: api.ActorKindHu
 // Logins checks app passwords. It caches nothing, so a revocation holds at once on every node.
 type Logins struct {
 	db       *store.DB
-	failures *ratelimit.Limiter
+	failures *requestlimit.Limiter
 }
 
 // NewLogins returns a Logins.
 func NewLogins(database *store.DB) *Logins {
-	return &Logins{database, ratelimit.New(database, ratelimit.Limit{Act: "fail to log in", PerMinute: freeFailures, Lease: 1})}
+	return &Logins{database, requestlimit.New(database, requestlimit.Limit{Act: "fail to log in", PerMinute: freeFailures, Lease: 1})}
 }
 
 // Login returns the inbox that a password opens for one kind of access, or ErrRefused. An address that keeps failing

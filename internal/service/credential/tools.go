@@ -11,6 +11,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/id"
@@ -18,7 +19,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/notice"
@@ -27,7 +27,7 @@ import (
 
 const maxPerInbox = 10
 
-var creations = throttle.Limit{Act: "create app password", Count: 20, Per: clock.Day}
+var creations = actlimit.Limit{Act: "create app password", Count: 20, Per: clock.Day}
 
 // Tools are the tools of app passwords.
 type Tools struct {

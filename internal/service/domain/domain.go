@@ -11,6 +11,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/mail/auth"
 	"github.com/facteur-mail/facteur/internal/mail/records"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
@@ -20,7 +21,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/dkim"
 	"github.com/facteur-mail/facteur/internal/service/journal"
@@ -31,7 +31,7 @@ import (
 const maxDomains = 5
 
 // Each makes two RSA keys.
-var additions = throttle.Limit{Act: "add domain", Count: 30, Per: clock.Day}
+var additions = actlimit.Limit{Act: "add domain", Count: 30, Per: clock.Day}
 
 // Tools are the tools of own domains.
 type Tools struct {

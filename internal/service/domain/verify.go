@@ -14,12 +14,12 @@ import (
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/mail/records"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/platform/text"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/notice"
@@ -33,7 +33,7 @@ const (
 	checksTogether = 20
 )
 
-var verifications = throttle.Limit{Act: "verify domain", Count: 6, Per: time.Minute}
+var verifications = actlimit.Limit{Act: "verify domain", Count: 6, Per: time.Minute}
 
 // VerifyDomain implements verify_domain.
 func (t Tools) VerifyDomain(ctx context.Context, req api.VerifyDomainRequestObject) (api.VerifyDomainResponseObject, error) {

@@ -5,17 +5,17 @@ import (
 	"context"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/notice"
 	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
-var linksADay = throttle.Limit{Act: "export", Count: 10, Per: clock.Day} // each one mails the human
+var linksADay = actlimit.Limit{Act: "export", Count: 10, Per: clock.Day} // each one mails the human
 
 // Tools are export_space, and what its link leads to.
 type Tools struct {

@@ -9,12 +9,12 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/mail/contactfile"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/platform/text"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/contact"
 	"github.com/facteur-mail/facteur/internal/service/space"
@@ -22,8 +22,8 @@ import (
 
 // Links and files are counted apart, since a link takes any number of files.
 var (
-	linksADay = throttle.Limit{Act: "import link", Count: 200, Per: clock.Day}
-	filesADay = throttle.Limit{Act: "import file", Count: 200, Per: clock.Day}
+	linksADay = actlimit.Limit{Act: "import link", Count: 200, Per: clock.Day}
+	filesADay = actlimit.Limit{Act: "import file", Count: 200, Per: clock.Day}
 )
 
 // Tools are import_contacts_file, and what its link leads to.
@@ -95,6 +95,6 @@ func Refusal(unread *contactfile.Error) error {
 	return refused
 }
 
-func (t Tools) count(ctx context.Context, caller *access.Caller, limit throttle.Limit) error {
+func (t Tools) count(ctx context.Context, caller *access.Caller, limit actlimit.Limit) error {
 	return t.DB.InTx(ctx, func(tx *store.Tx) error { return space.Throttle(ctx, tx, t.Config, caller, limit) })
 }

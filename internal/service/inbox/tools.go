@@ -6,6 +6,7 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
@@ -15,7 +16,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/plan"
@@ -24,8 +24,8 @@ import (
 )
 
 // Deleting and creating in a loop would otherwise use up the shared domain's names, and restart the daily quota at will.
-func creations(inboxes int) throttle.Limit {
-	return throttle.Limit{Act: "create inbox", Count: 2 * inboxes, Per: clock.Day}
+func creations(inboxes int) actlimit.Limit {
+	return actlimit.Limit{Act: "create inbox", Count: 2 * inboxes, Per: clock.Day}
 }
 
 // Tools are the tools that read and change inboxes.

@@ -11,13 +11,13 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/notice"
@@ -27,7 +27,7 @@ import (
 const maxKeys = 20
 
 // Each new secret mails the human.
-var issues = throttle.Limit{Act: "issue key", Count: 50, Per: clock.Day}
+var issues = actlimit.Limit{Act: "issue key", Count: 50, Per: clock.Day}
 
 // Tools are the tools that manage keys.
 type Tools struct {

@@ -10,12 +10,12 @@ import (
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/mail/compose"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/inbox"
 	"github.com/facteur-mail/facteur/internal/service/journal"
@@ -27,7 +27,7 @@ import (
 const maxMetadata = 8000 // characters
 
 // A loop goes on for as long as its drafts are approved; its human hears of it once a day.
-var loopNotices = throttle.Limit{Act: "tell of a loop", Count: 1, Per: clock.Day}
+var loopNotices = actlimit.Limit{Act: "tell of a loop", Count: 1, Per: clock.Day}
 
 var errDryRun = errors.New("a dry run commits nothing")
 

@@ -9,18 +9,18 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/mail/compose"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/platform/text"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/notice"
 )
 
 // These addresses are on every spammer's list. What is not passed on is still kept.
-var forwards = throttle.Limit{Act: "forward to the operator", Count: 100, Per: clock.Day}
+var forwards = actlimit.Limit{Act: "forward to the operator", Count: 100, Per: clock.Day}
 
 // Serves reports whether a name is one of the operator's.
 func Serves(local string) bool { return local == "postmaster" || local == "abuse" }

@@ -41,7 +41,7 @@ func (p Pruner) Expired(ctx context.Context) error {
 		return db.PruneCodesParams{Before: p.DB.Now().Add(-kept), Chunk: rows}
 	}
 	return inTurns(
-		func() (bool, error) { return some(p.DB.PruneThrottles(ctx, db.PruneThrottlesParams(past(0, chunk)))) },
+		func() (bool, error) { return some(p.DB.PruneLimitedActs(ctx, db.PruneLimitedActsParams(past(0, chunk)))) },
 		func() (bool, error) { return some(p.DB.PruneCodes(ctx, past(codesKept, chunk))) },
 		func() (bool, error) {
 			return some(p.DB.PruneUploads(ctx, db.PruneUploadsParams(past(uploadsKept, heavyChunk))))

@@ -93,7 +93,7 @@ func TestEachThingIsKeptForItsTimeAndNoLonger(t *testing.T) {
 		days   time.Duration
 		tables []string
 	}{
-		{1, []string{"upload_links", "throttles"}},
+		{1, []string{"upload_links", "limited_acts"}},
 		{30, []string{"webhook_deliveries"}},
 		{31, []string{"codes"}},
 		{90, []string{"quarantine", "operator_mail", "storage_tallies WHERE bytes <> 0"}},

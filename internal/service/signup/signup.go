@@ -9,14 +9,14 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
-	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
+	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/inbox"
 	"github.com/facteur-mail/facteur/internal/service/journal"
@@ -28,8 +28,8 @@ import (
 const maxHumanChanges = 2
 
 var (
-	signUps   = throttle.Limit{Act: "sign up", Count: 5, Per: clock.Day}     // per network address
-	codeMails = throttle.Limit{Act: "mail a code", Count: 5, Per: clock.Day} // per e-mail address, so that nobody is pestered
+	signUps   = actlimit.Limit{Act: "sign up", Count: 5, Per: clock.Day}     // per network address
+	codeMails = actlimit.Limit{Act: "mail a code", Count: 5, Per: clock.Day} // per e-mail address, so that nobody is pestered
 )
 
 // The name stands in a mail to a stranger, so it cannot hold a link.
@@ -82,7 +82,7 @@ func (t Tools) found(ctx context.Context, tx *store.Tx, visitor *access.Caller, 
 	if err := t.admitHuman(ctx, tx, human); err != nil {
 		return r, code, err
 	}
-	if err := t.count(ctx, tx, signUps, ratelimit.Network(visitor.Addr).String()); err != nil {
+	if err := t.count(ctx, tx, signUps, requestlimit.Network(visitor.Addr).String()); err != nil {
 		return r, code, err
 	}
 	s, err := space.Create(ctx, tx, t.Config, space.Founding{
@@ -141,7 +141,7 @@ func (t Tools) uncountUnsent(ctx context.Context, tx *store.Tx, human string, se
 	return codeMails.GiveBack(context.WithoutCancel(ctx), tx, t.Config.Keys, address.Untagged(human))
 }
 
-func (t Tools) count(ctx context.Context, tx *store.Tx, limit throttle.Limit, who string) error {
+func (t Tools) count(ctx context.Context, tx *store.Tx, limit actlimit.Limit, who string) error {
 	if !t.Config.RateLimits {
 		return nil
 	}

@@ -9,13 +9,13 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 )
@@ -95,7 +95,7 @@ func Unmanaged(caller *access.Caller) error {
 }
 
 // Throttle counts one act of the caller's space, and refuses it past the limit.
-func Throttle(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *access.Caller, limit throttle.Limit) error {
+func Throttle(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *access.Caller, limit actlimit.Limit) error {
 	if !cfg.RateLimits || caller.Operator {
 		return nil
 	}

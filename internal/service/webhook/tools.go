@@ -15,6 +15,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/cursor"
@@ -23,7 +24,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/safehttp"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/platform/throttle"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/notice"
@@ -33,8 +33,8 @@ import (
 const sealPurpose = "webhook secret"
 
 var (
-	cooldown = throttle.Limit{Act: "set webhook again", Count: 1, Per: 10 * time.Second}
-	changes  = throttle.Limit{Act: "set webhook", Count: 30, Per: clock.Day}
+	cooldown = actlimit.Limit{Act: "set webhook again", Count: 1, Per: 10 * time.Second}
+	changes  = actlimit.Limit{Act: "set webhook", Count: 30, Per: clock.Day}
 )
 
 // Tools are the webhook's tools and its workers.

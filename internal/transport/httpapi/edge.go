@@ -14,9 +14,9 @@ import (
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/fair"
-	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/requestid"
+	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/platform/text"
 	"github.com/facteur-mail/facteur/internal/service/access"
@@ -36,7 +36,7 @@ type Edge struct {
 	*Gate
 	cfg            *config.Config
 	keys           *access.Authenticator
-	keyless, keyed *ratelimit.Limiter
+	keyless, keyed *requestlimit.Limiter
 	requests       *fair.Share[netip.Prefix]
 	memory         *fair.Share[fair.Party]
 }
@@ -45,8 +45,8 @@ type Edge struct {
 func NewEdge(gate *Gate, database *store.DB, cfg *config.Config) *Edge {
 	return &Edge{
 		Gate: gate, cfg: cfg, keys: access.NewAuthenticator(database),
-		keyless:  ratelimit.New(database, ratelimit.Limit{Act: "call without a key", PerMinute: keylessRate, Lease: 5}),
-		keyed:    ratelimit.New(database, ratelimit.Limit{Act: "call", PerMinute: keyedRate, Lease: 30}),
+		keyless:  requestlimit.New(database, requestlimit.Limit{Act: "call without a key", PerMinute: keylessRate, Lease: 5}),
+		keyed:    requestlimit.New(database, requestlimit.Limit{Act: "call", PerMinute: keyedRate, Lease: 30}),
 		requests: fair.NewShare[netip.Prefix](maxRequests), memory: fair.NewShare[fair.Party](callMemory),
 	}
 }
@@ -66,7 +66,7 @@ func (e *Edge) Receive(next http.Handler) http.Handler {
 	next = recoverPanics(e.Gate, next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		visitor := &access.Caller{Language: language(r, e.cfg.Language), Addr: e.clientAddr(r)}
-		network := ratelimit.Network(visitor.Addr)
+		network := requestlimit.Network(visitor.Addr)
 		r = r.WithContext(fair.For(access.WithCaller(r.Context(), visitor), fair.Party{Network: network}))
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
@@ -150,7 +150,7 @@ func (e *Edge) Charge(caller *access.Caller) error {
 }
 
 // Count counts one request against a limit, unless rate limits are off.
-func (e *Edge) Count(limiter *ratelimit.Limiter, caller *access.Caller) error {
+func (e *Edge) Count(limiter *requestlimit.Limiter, caller *access.Caller) error {
 	if !e.cfg.RateLimits {
 		return nil
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/facteur-mail/facteur/gen/tools"
-	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
+	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/signin"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
@@ -63,9 +63,9 @@ func (s *Server) Routes(router chi.Router, mcp http.Handler) {
 	open(http.MethodGet, resourceMetadataPath, s.describeResource)
 	open(http.MethodGet, resourceMetadataPath+connectPath, s.describeResource)
 	open(http.MethodGet, serverMetadataPath, s.describeServer)
-	open(http.MethodPost, registerPath, s.endpoint(ratelimit.Limit{Act: "register a client", PerMinute: registerRate, Lease: 1}, s.register))
-	open(http.MethodPost, tokenPath, s.endpoint(ratelimit.Limit{Act: "ask for a token", PerMinute: tokenRate, Lease: 1}, s.token))
-	open(http.MethodPost, revokePath, s.endpoint(ratelimit.Limit{Act: "revoke a token", PerMinute: tokenRate, Lease: 1}, s.revoke))
+	open(http.MethodPost, registerPath, s.endpoint(requestlimit.Limit{Act: "register a client", PerMinute: registerRate, Lease: 1}, s.register))
+	open(http.MethodPost, tokenPath, s.endpoint(requestlimit.Limit{Act: "ask for a token", PerMinute: tokenRate, Lease: 1}, s.token))
+	open(http.MethodPost, revokePath, s.endpoint(requestlimit.Limit{Act: "revoke a token", PerMinute: tokenRate, Lease: 1}, s.revoke))
 }
 
 // anyOrigin lets a client that runs in a browser call an endpoint. None of these reads a cookie.

@@ -8,7 +8,7 @@ import (
 	"net/url"
 	"regexp"
 
-	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
+	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/signin"
 	"github.com/facteur-mail/facteur/internal/transport/session"
@@ -19,8 +19,8 @@ const maxForm = 16 << 10
 var verifierForm = regexp.MustCompile(`^[\w.~-]{43,128}$`) // RFC 7636 §4.1
 
 // endpoint serves a handler that programs call, and answers its errors as RFC 6749 §5.2 has them.
-func (s *Server) endpoint(limit ratelimit.Limit, handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
-	limiter := ratelimit.New(s.desk.DB, limit)
+func (s *Server) endpoint(limit requestlimit.Limit, handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	limiter := requestlimit.New(s.desk.DB, limit)
 	return func(w http.ResponseWriter, r *http.Request) {
 		if err := s.edge.Count(limiter, access.From(r.Context())); err != nil {
 			_, status := s.edge.Announce(w, r, err)

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/facteur-mail/facteur/gen/tools"
-	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
+	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/signin"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
@@ -33,15 +33,15 @@ const (
 type Sessions struct {
 	edge         *httpapi.Edge
 	desk         signin.Desk
-	forms, pages *ratelimit.Limiter // not the API's, which a busy agent on the human's own network could use up
+	forms, pages *requestlimit.Limiter // not the API's, which a busy agent on the human's own network could use up
 }
 
 // NewSessions returns the sessions of requests that have been through the edge's Receive.
 func NewSessions(edge *httpapi.Edge, desk signin.Desk) *Sessions {
 	return &Sessions{
 		edge: edge, desk: desk,
-		forms: ratelimit.New(desk.DB, ratelimit.Limit{Act: "sign in", PerMinute: signInRate, Lease: 1}),
-		pages: ratelimit.New(desk.DB, ratelimit.Limit{Act: "ask for a page", PerMinute: pageRate, Lease: 30}),
+		forms: requestlimit.New(desk.DB, requestlimit.Limit{Act: "sign in", PerMinute: signInRate, Lease: 1}),
+		pages: requestlimit.New(desk.DB, requestlimit.Limit{Act: "ask for a page", PerMinute: pageRate, Lease: 30}),
 	}
 }
 

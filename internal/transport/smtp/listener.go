@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/facteur-mail/facteur/internal/platform/metrics"
-	"github.com/facteur-mail/facteur/internal/platform/ratelimit"
+	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 )
 
 const (
@@ -37,7 +37,7 @@ func (l *listener) Accept() (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		network := ratelimit.Network(peerOf(conn))
+		network := requestlimit.Network(peerOf(conn))
 		if l.enter(network) {
 			expiry := time.AfterFunc(maxLife, func() { conn.Close() })
 			return newPeerConn(conn, sync.OnceFunc(func() { expiry.Stop(); l.leave(network) })), nil

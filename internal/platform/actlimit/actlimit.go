@@ -1,5 +1,6 @@
-// Package throttle counts rare acts, such as sign-ups, against limits that all nodes share.
-package throttle
+// Package actlimit bounds how often someone may do a rare act, such as signing up. The count is exact, and commits with
+// the act. Package requestlimit is for what is too frequent for that.
+package actlimit
 
 import (
 	"context"
@@ -25,21 +26,21 @@ func (l Limit) Take(ctx context.Context, tx *store.Tx, keys *secret.Keyring, who
 		return 0, err
 	}
 	now := tx.Now()
-	expiries, err := tx.ThrottleList(ctx, db.ThrottleListParams{Subject: subject, Now: now})
+	expiries, err := tx.LimitedActList(ctx, db.LimitedActListParams{Subject: subject, Now: now})
 	if err != nil {
 		return 0, err
 	}
 	if len(expiries) >= l.Count {
 		return expiries[len(expiries)-l.Count].Sub(now), nil
 	}
-	return 0, tx.ThrottleInsert(ctx, db.ThrottleInsertParams{Subject: subject, ExpiresAt: now.Add(l.Per)})
+	return 0, tx.LimitedActInsert(ctx, db.LimitedActInsertParams{Subject: subject, ExpiresAt: now.Add(l.Per)})
 }
 
 // GiveBack uncounts the last act of who, which turned out not to happen.
 func (l Limit) GiveBack(ctx context.Context, tx *store.Tx, keys *secret.Keyring, who string) error {
-	return tx.ThrottleDeleteLatest(ctx, l.subject(keys, who))
+	return tx.LimitedActDeleteLatest(ctx, l.subject(keys, who))
 }
 
 func (l Limit) subject(keys *secret.Keyring, who string) []byte {
-	return keys.MAC("throttle "+l.Act, who)
+	return keys.MAC("act limit "+l.Act, who)
 }

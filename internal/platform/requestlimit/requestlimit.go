@@ -1,5 +1,6 @@
-// Package ratelimit counts requests by network address, against limits that all nodes share.
-package ratelimit
+// Package requestlimit bounds the requests of a network, on all nodes together. It joins no transaction, and works on
+// without the database. Package fair bounds what is held at once, on one node.
+package requestlimit
 
 import (
 	"context"
