@@ -5,6 +5,7 @@ package browser_test
 import (
 	"flag"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,7 +15,9 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
+	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
+	"github.com/facteur-mail/facteur/internal/service/billing/stripetest"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder to save pictures of the pages in")
@@ -74,15 +77,46 @@ func TestEveryPageFitsADeskAndAPhone(t *testing.T) {
 	paths := liveAWeek(ada)
 	b := signIn(t, ada)
 	for name, path := range paths {
-		b.open(path)
-		for scheme, size := range map[string][2]int64{"light": {1280, 800}, "dark": {375, 800}} {
-			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
-			})
-			b.srv.Must(err)
-			b.do(chromedp.EmulateViewport(size[0], size[1]))
-			b.shoot(name + "-" + scheme)
-			b.until(`page.querySelector("h1") && page.documentElement.scrollWidth <= %v`, size[0])
-		}
+		b.fits(name, path)
+	}
+}
+
+func TestThePagesOfOutreachAndBillingFitToo(t *testing.T) {
+	srv := apptest.Prepare(t)
+	provider := stripetest.Start(t, srv.Clock.Now)
+	srv.Start(append(provider.Settings(), "PACING=off")...)
+	ada := srv.SignUp("ada")
+	b := signIn(t, ada)
+	pathOf := func(link string) string { return "/" + strings.SplitN(link, "/", 4)[3] }
+
+	payment := pathOf(*apptest.Call[api.SubscribeResult](ada, "subscribe", Args{}).PaymentURL)
+	b.fits("unpaid", "/billing")
+	b.fits("payment", payment)
+	provider.Pay(srv.Client("").Post(payment, url.Values{"plan": {"mail-9"}}).Header.Get("Location"))
+	b.fits("paid", payment)
+	b.fits("billing", "/billing")
+	b.sees("Cancel the plan")
+
+	audience := ada.Audience("a.rather.long.address@purchasing.outside.test", bob)
+	campaign := ada.Campaign(audience, apptest.Steps(0, 3)).ID.String()
+	b.fits("import", pathOf(apptest.Call[api.ImportLink](ada, "import_contacts_file", Args{"audience_id": audience}).UploadURL))
+	b.fits("audience", "/audiences?audience_id="+audience.String())
+	b.fits("contact", "/contacts?email="+bob)
+	b.fits("campaign", "/campaigns?campaign_id="+campaign)
+	b.fits("editor", "/campaigns?edit=true&campaign_id="+campaign)
+}
+
+// fits checks that a page needs no sideways scrolling, on a desk in the light and on a small phone in the dark.
+func (b *tab) fits(name, path string) {
+	b.Helper()
+	b.open(path)
+	for scheme, size := range map[string][2]int64{"light": {1280, 800}, "dark": {320, 1000}} {
+		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+		})
+		b.srv.Must(err)
+		b.do(chromedp.EmulateViewport(size[0], size[1]))
+		b.shoot(name + "-" + scheme)
+		b.until(`page.querySelector("h1") && !page.querySelector("main > .bad") && page.documentElement.scrollWidth <= %v`, size[0])
 	}
 }

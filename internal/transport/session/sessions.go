@@ -18,7 +18,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/transport/ui"
 )
 
-// CSRFField is the field in which every form behind Require posts its CSRFToken.
+// CSRFField is the field in which every form behind Require posts its token.
 const CSRFField = "csrf"
 
 const (
@@ -47,8 +47,10 @@ func NewSessions(edge *httpapi.Edge, desk signin.Desk) *Sessions {
 
 type csrfKey struct{}
 
-// CSRFToken returns what the forms of a page behind Require must post. It is empty anywhere else.
-func CSRFToken(ctx context.Context) string {
+// SignedIn reports whether a request has come through Require.
+func SignedIn(ctx context.Context) bool { return csrfToken(ctx) != "" }
+
+func csrfToken(ctx context.Context) string {
 	token, _ := ctx.Value(csrfKey{}).(string)
 	return token
 }

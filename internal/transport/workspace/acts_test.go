@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -37,6 +38,22 @@ func TestADraftIsShownWholeEditedAndApprovedInEitherHost(t *testing.T) {
 		sent := ada.Server.LastTo(to)
 		apptest.Equal(t, "what left", []any{sent.Subject, strings.HasPrefix(sent.Text, "One\nTwo"), sent.HTML, len(sent.Attachments)}, []any{"Better", true, "", 0})
 	}
+}
+
+func TestADraftIsShownWithTheFooterThatLeavesAndTheMessageItAnswers(t *testing.T) {
+	ada, browser := signedIn(t, "PACING=off")
+	ada.Human().Do("update_settings", Args{"postal_address": "1 Main Street", "language": "fr"})
+	browser = browser.With("Accept-Language", "en")
+	draft := ada.Draft(bob)
+	cold := open(browser, "/approvals").lacks("Latest message received")
+	cold.do("approve_message").shows("The message to " + bob)
+	_, footer, _ := strings.Cut(ada.Server.LastTo(bob).Text, "\n-- \n")
+	apptest.Contains(t, "the footer that left", footer, "répondez STOP", "1 Main Street")
+	cold.shows(regexp.MustCompile(`/u/\S+`).ReplaceAllString(strings.TrimSpace(footer), "/u/…"))
+
+	ada.Server.Receive(apptest.Answering(ada.Server.LastTo(bob), "How much for forty?"))
+	ada.Reply(draft.ThreadID, "requires_approval", true)
+	open(browser, "/approvals").shows("Latest message received", "How much for forty?").lacks("STOP")
 }
 
 func TestOnlyTheRevisionThatWasReadIsApproved(t *testing.T) {

@@ -36,7 +36,7 @@ func (b Browser) page(w http.ResponseWriter, r *http.Request) {
 		b.Sessions.Fail(w, r, err)
 		return
 	}
-	v := &visit{ctx: r.Context(), csrf: session.CSRFToken(r.Context())}
+	v := &visit{ctx: r.Context()}
 	rendered, err := b.render(v, r.URL.Path+"?"+r.URL.RawQuery, r.PostForm)
 	if err != nil {
 		b.Sessions.Fail(w, r, err)

@@ -53,7 +53,7 @@ func TestEveryPageIsInBothLanguagesAndShowsMarkupAsText(t *testing.T) {
 		for _, path := range paths {
 			page := open(browser.With("Accept-Language", language), path).shows(word, hostile)
 			_, roles := all(page.root, "role")
-			apptest.Equal(t, path+": alerts besides the hidden one", strings.Count(strings.Join(roles, " ")+" ", "alert "), 1)
+			apptest.Equal(t, path+": alerts besides the two hidden ones", strings.Count(strings.Join(roles, " ")+" ", "alert "), 2)
 			for n := range page.root.Descendants() {
 				_, injected := attribute(n, "onevil")
 				frame, _ := attribute(n, "srcdoc")

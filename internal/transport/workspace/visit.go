@@ -24,7 +24,6 @@ type visit struct {
 	Workspace
 	ctx    context.Context
 	caller *access.Caller
-	csrf   string // empty inside an assistant
 	page   page
 	query  url.Values
 	status api.InboxStatusResult
@@ -94,6 +93,13 @@ func worded(key string) bool {
 
 // with returns the visit's address, with some pairs of name and value changed.
 func (v *visit) with(pairs ...any) string { return amend(v.page.path, maps.Clone(v.query), pairs) }
+
+// pinRevision keeps in the address the revision that was first shown, so that a live update cannot have a human send
+// what they have not read. It reports whether that is still the current one.
+func (v *visit) pinRevision(revision string) bool {
+	v.query.Set("revision", cmp.Or(v.query.Get("revision"), revision))
+	return v.query.Get("revision") == revision
+}
 
 // link returns a page's address, with pairs of name and value.
 func link(path string, pairs ...any) string { return amend(path, url.Values{}, pairs) }

@@ -54,6 +54,9 @@ workspace:
   deleted_inbox: A deleted inbox
   kilobytes: '{{.n}} kB'
   offline: The server did not answer as expected. This page may be out of date.
+  ended: Your session has ended. What you typed is still here.
+  sign_in_again: Sign in from a new tab, then come back.
+  unsaved: Leave this page, and lose what you typed?
   unverified: This space receives mail, but sends none until the agent is given the code that was mailed to its human.
   closing: 'This space and all its mail will be erased: {{.at}}.'
   paused: All sending is paused. Mail still arrives, and nothing is lost.
@@ -94,7 +97,8 @@ workspace:
     thread: See the thread
     html: HTML version, which most readers will see
     source: Exact HTML source
-    footer: At departure, mail to someone who has not written gets a footer with the way to unsubscribe.
+    received: Latest message received
+    footer: 'This person has not written, so this is added at the end:'
     changed: This draft has changed since you opened it. Read it again before you decide.
     reread: I have read this version
     edit: Edit
@@ -340,7 +344,7 @@ workspace:
   act:
     approve_message:
       label: Approve and send
-      done: Approved. It will leave as soon as the window and the quota allow.
+      done: Approved. The message to {{.result.to}} will leave as soon as the window and the quota allow.
     update_draft:
       label: Save
       done: Saved. The draft still awaits approval.

@@ -40,6 +40,7 @@ workspace:
     starts: 'It starts: {{.at}}.'
     writing: '{{"{{name}}"}} and {{"{{any field}}"}} are filled in for each person. Steps and variants left blank are dropped.'
     addresses: Other addresses
+    footer: 'For anyone who has not written, this is added at the end:'
     no_audience: None yet. Save this draft, and choose one later.
     templates:
       title: Templates

@@ -71,6 +71,9 @@ workspace:
   deleted_inbox: Une boîte supprimée
   kilobytes: '{{.n}} ko'
   offline: Le serveur n’a pas répondu comme prévu. Cette page n’est peut-être plus à jour.
+  ended: Votre session a pris fin. Votre texte est toujours là.
+  sign_in_again: Reconnectez-vous dans un nouvel onglet, puis revenez.
+  unsaved: Quitter cette page et perdre votre texte ?
   unverified: Cet espace reçoit du courrier, mais n’en envoie pas tant que l’agent n’a pas le code envoyé à son humain.
   closing: 'Cet espace et tout son courrier seront effacés : {{.at}}.'
   paused: Tous les envois sont en pause. Le courrier arrive toujours, et rien n’est perdu.
@@ -111,7 +114,8 @@ workspace:
     thread: Voir le fil
     html: Version HTML, que verront la plupart des lecteurs
     source: Source HTML exacte
-    footer: Au départ, un message à quelqu’un qui n’a pas écrit reçoit un pied de page pour se désinscrire.
+    received: Dernier message reçu
+    footer: 'Cette personne n’a pas écrit, donc ceci est ajouté à la fin :'
     changed: Ce brouillon a changé depuis que vous l’avez ouvert. Relisez-le avant de décider.
     reread: J’ai lu cette version
     edit: Modifier
@@ -360,7 +364,7 @@ workspace:
   act:
     approve_message:
       label: Valider et envoyer
-      done: Validé. Il partira dès que la plage d’envoi et le quota le permettront.
+      done: Validé. Le message à {{.result.to}} partira dès que la plage d’envoi et le quota le permettront.
     update_draft:
       label: Enregistrer
       done: Enregistré. Le brouillon attend toujours sa validation.

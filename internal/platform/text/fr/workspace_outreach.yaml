@@ -40,6 +40,7 @@ workspace:
     starts: 'Lancement : {{.at}}.'
     writing: '{{"{{name}}"}} et {{"{{tout champ}}"}} sont remplis pour chaque personne. Les étapes et variantes vides sont ignorées.'
     addresses: Autres adresses
+    footer: 'Pour qui n’a pas écrit, ceci est ajouté à la fin :'
     no_audience: Aucune pour l’instant. Enregistrez ce brouillon, et choisissez-en une plus tard.
     templates:
       title: Modèles

@@ -5,16 +5,31 @@
   /** @param {string} path @param {RequestInit} [request] */
   async function ask(path, request) {
     const answer = await fetch(path, request);
-    if (answer.redirected) location.reload(); // the session has ended, and signing in comes back here
+    if (answer.redirected) sessionEnded();
     return answer;
   }
 
+  // Signing in comes back to this address, but not to what was typed: for that, the page must stay.
+  function sessionEnded() {
+    if (!view.typedIn("input, textarea")) return location.reload();
+    document.getElementById("ended")?.removeAttribute("hidden");
+    cursor = ""; // so that the forms get the next session's token
+  }
+
+  const writing = () => view.typedIn("textarea");
+  const mayLeave = () => !writing() || confirm(document.getElementById("view")?.dataset.unsaved);
+
   const view = startView({
     load: async (path, form) => (await ask(path, form === undefined ? {} : { method: "POST", body: new URLSearchParams(form) })).text(),
+    mayLeave,
     moved: (path, byHuman) => history[byHuman ? "pushState" : "replaceState"](null, "", path),
   });
-  const address = () => location.pathname + location.search;
-  addEventListener("popstate", () => location.hash || view.show(address()));
+  addEventListener("beforeunload", (event) => writing() && event.preventDefault());
+  addEventListener("popstate", () => {
+    if (location.hash) return;
+    if (mayLeave()) view.show(location.pathname + location.search);
+    else history.pushState(null, "", view.here());
+  });
 
   for (;;) {
     // A browser opens only six connections to a host, so a hidden tab holds none.

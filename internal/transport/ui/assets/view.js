@@ -4,6 +4,7 @@
 /**
  * @typedef {object} Host
  * @property {(path: string, form?: string) => Promise<string>} load returns a page's HTML
+ * @property {() => boolean} [mayLeave] is asked before a link is followed
  * @property {(path: string, byHuman: boolean) => void} moved is told of each change of address
  */
 
@@ -19,7 +20,8 @@ function startView(host) {
 
   /** @param {boolean} is */
   function connected(is) {
-    document.getElementById("offline")?.toggleAttribute("hidden", is);
+    const explained = document.querySelector("#ended:not([hidden])") !== null;
+    document.getElementById("offline")?.toggleAttribute("hidden", is || explained);
     view().removeAttribute("aria-busy");
     return is;
   }
@@ -74,6 +76,12 @@ function startView(host) {
   /** @param {string} path */
   const show = (path, byHuman = false) => inTurn(async () => replace(await load(path), byHuman));
 
+  // The second tap of a double one would land on whatever has taken the button's place, such as the next draft's.
+  const doubleTap = 700; // milliseconds
+  let answeredAt = -Infinity;
+  /** @param {MouseEvent} click whose detail is 0 from a keyboard, and need not count the taps of a finger */
+  const isEcho = (click) => click.detail > 1 || (click.detail === 1 && performance.now() - answeredAt < doubleTap);
+
   /** @param {HTMLFormElement} form */
   function submit(form) {
     const target = form.getAttribute("action") ?? here();
@@ -82,6 +90,7 @@ function startView(host) {
     view().setAttribute("aria-busy", "true");
     return inTurn(async () => {
       const next = await load(target, fields);
+      answeredAt = performance.now();
       if (next.dataset.path !== here() && !next.hasAttribute("data-refused")) return replace(next, true);
       /** @type {HTMLElement | null} */ (form.closest(":popover-open"))?.hidePopover();
       if (!next.hasAttribute("data-refused")) {
@@ -103,30 +112,33 @@ function startView(host) {
 
   // A sandbox may forbid forms, and then fires no submit event. Enter in a field also clicks its form's button.
   document.addEventListener("click", (event) => {
-    const target = event.target instanceof Element && event.target.closest("a[href^='/'], button");
+    const target = event.target instanceof Element && event.target.closest("a[href^='/']:not([target]), button");
     if (target instanceof HTMLAnchorElement && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
       event.preventDefault();
-      show(target.getAttribute("href") ?? "/", true);
+      if (host.mayLeave?.() ?? true) show(target.getAttribute("href") ?? "/", true);
     } else if (target instanceof HTMLButtonElement && target.dataset.copy) {
       copy(target).catch(() => {});
     } else if (target instanceof HTMLButtonElement && target.type === "submit" && target.form && !target.form.hasAttribute("data-leaves")) {
       event.preventDefault();
-      // The second click of a double one could land on the next draft's button.
-      if (event.detail < 2 && !view().hasAttribute("aria-busy") && target.form.reportValidity()) submit(target.form);
+      if (!isEcho(event) && !view().hasAttribute("aria-busy") && target.form.reportValidity()) submit(target.form);
     }
   });
 
+  /** @param {string} fields a selector */
+  const typedIn = (fields) =>
+    [...document.querySelectorAll(`form[method=post] :is(${fields})`)].some(
+      (field) => (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && field.value !== field.defaultValue,
+    );
+
   return {
+    here,
+    typedIn,
     show,
     connected,
     /** @param {number} seconds */
     pause: (seconds) => new Promise((resume) => setTimeout(resume, seconds * 1000)),
     refresh: () => inTurn(async () => morph(view(), await load(here()), true)),
     /** Whether leaving the page would lose something: typed text, an open question or a secret. */
-    occupied: () =>
-      document.querySelector(":popover-open, .once .copyable") !== null ||
-      [...document.querySelectorAll("form[method=post] :is(input, textarea)")].some(
-        (field) => (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && field.value !== field.defaultValue,
-      ),
+    occupied: () => document.querySelector(":popover-open, .once .copyable") !== null || typedIn("input, textarea"),
   };
 }
