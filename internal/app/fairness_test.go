@@ -24,11 +24,11 @@ func TestASpaceStuckBehindALockLeavesConnectionsToTheOthers(t *testing.T) {
 			apptest.Equal(t, "refusal", answer.Code, "")
 		})
 	}
-	const stuck = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`
-	srv.Await("the calls to queue", func() bool { return count(srv, stuck) >= pool/2 })
+	const stuck = `pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`
+	srv.Await("the calls to queue", func() bool { return srv.Count(stuck) >= pool/2 })
 	quiet.Reply(writeTo(quiet, "bob@outside.test").ThreadID)
 	srv.LastTo("bob@outside.test")
-	apptest.Equal(t, "connections that the busy space holds", count(srv, stuck), pool/2)
+	apptest.Equal(t, "connections that the busy space holds", srv.Count(stuck), pool/2)
 	srv.Must(lock.Rollback(t.Context()))
 	calls.Wait()
 }
@@ -43,7 +43,7 @@ func TestAQuietSpacesMailPassesABusyOnesBacklog(t *testing.T) {
 	}
 	quiet.Send("bob@outside.test")
 	srv.Await("the quiet space's message to set off", func() bool {
-		return count(srv, `SELECT count(*) FROM claims JOIN outbox USING (message_id) WHERE recipient = 'bob@outside.test'`) == 1
+		return srv.Count(`claims JOIN outbox USING (message_id) WHERE recipient = 'bob@outside.test'`) == 1
 	})
 	release()
 	srv.Settle()

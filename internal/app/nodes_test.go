@@ -15,12 +15,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/app/apptest"
 )
 
-// count runs a query for one number.
-func count(srv *apptest.Server, query string) (n int) {
-	srv.T.Helper()
-	srv.Must(srv.DB.Pool.QueryRow(srv.T.Context(), query).Scan(&n))
-	return n
-}
 
 func TestTwoNodesShareOneRateLimit(t *testing.T) {
 	t.Parallel()
@@ -35,12 +29,12 @@ func TestTwoNodesShareOneRateLimit(t *testing.T) {
 		apptest.Equal(t, "calls allowed", allowed, want)
 	}
 
-	const leased = `SELECT sum(taken) FROM allowances`
-	before := count(srv, leased)
+	const leased = "allowances, generate_series(1, taken)"
+	before := srv.Count(leased)
 	race(20, func(i int) apptest.Answer { return ada.On(nodes[i%2]).Try("get_thread", Args{}) })
-	apptest.Equal(t, "leased for calls past the limit", count(srv, leased), before)
+	apptest.Equal(t, "leased for calls past the limit", srv.Count(leased), before)
 	srv.Advance(time.Minute)
-	apptest.Equal(t, "rows a minute later", count(srv, `SELECT count(*) FROM allowances`), 0)
+	apptest.Equal(t, "rows a minute later", srv.Count(`allowances`), 0)
 }
 
 func TestGuessesAreCountedOneByOneAcrossNodes(t *testing.T) {
@@ -91,15 +85,15 @@ func TestAnUploadOnOneNodeKeepsOutASecondOnAnother(t *testing.T) {
 			resp.Body.Close()
 		}
 	}()
-	const running = `SELECT count(*) FROM allowances`
-	srv.Await("the upload to begin", func() bool { return count(srv, running) == 2 })
+	const running = `allowances`
+	srv.Await("the upload to begin", func() bool { return srv.Count(running) == 2 })
 
 	here, elsewhere := ada.On(other), ada.On(other).With("X-Forwarded-For", "192.0.2.1")
 	upload := func(c apptest.Client, link string) tools.Code { return c.Upload(link, "a.txt", "text").Code }
 	apptest.Equal(t, "the same address, the same draft, and neither",
 		[]tools.Code{upload(here, second), upload(elsewhere, first), upload(elsewhere, second)}, []tools.Code{tools.UploadBusy, tools.UploadBusy, ""})
 	hangUp.CloseWithError(io.ErrClosedPipe)
-	srv.Await("the upload to end", func() bool { return count(srv, running) == 0 })
+	srv.Await("the upload to end", func() bool { return srv.Count(running) == 0 })
 	apptest.Equal(t, "afterwards", upload(here, first), "")
 }
 
@@ -132,10 +126,10 @@ func TestNodesThatStartTogetherOnAnEmptyDatabaseMigrateOnceAndRunAChoreOnce(t *t
 	apptest.Equal(t, "failures", countOf(failures), map[string]int{"<nil>": 3})
 
 	srv = srv.Node()
-	const hourly = `SELECT count(*) FROM river_job WHERE args->>'name' = 'prune'`
-	srv.Await("the chore to run", func() bool { return count(srv, hourly+` AND state = 'completed'`) > 0 })
+	const hourly = `river_job WHERE args->>'name' = 'prune'`
+	srv.Await("the chore to run", func() bool { return srv.Count(hourly+` AND state = 'completed'`) > 0 })
 	srv.Init("ada").Send("bob@outside.test")
 	apptest.Equal(t, "mails", len(srv.MailTo("bob@outside.test")), 1)
-	apptest.Equal(t, "runs of the chore", count(srv, hourly), 1)
-	apptest.Equal(t, "migrations applied twice", count(srv, `SELECT count(*) - count(DISTINCT version_id) FROM goose_db_version`), 0)
+	apptest.Equal(t, "runs of the chore", srv.Count(hourly), 1)
+	apptest.Equal(t, "migrations applied twice", srv.Count("goose_db_version a JOIN goose_db_version b USING (version_id) WHERE a.id < b.id"), 0)
 }

@@ -2,77 +2,91 @@ package app
 
 import (
 	"context"
-	"crypto/tls"
 	"fmt"
-	"log/slog"
-	"net"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
 
-	"github.com/facteur-mail/facteur/internal/platform/certs"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
+	"github.com/facteur-mail/facteur/internal/service/export"
+	"github.com/facteur-mail/facteur/internal/service/importing"
 	"github.com/facteur-mail/facteur/internal/service/suppression"
+	"github.com/facteur-mail/facteur/internal/transport/dav"
+	"github.com/facteur-mail/facteur/internal/transport/explorer"
+	"github.com/facteur-mail/facteur/internal/transport/guide"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
 	"github.com/facteur-mail/facteur/internal/transport/mcp"
+	"github.com/facteur-mail/facteur/internal/transport/oauth"
 	"github.com/facteur-mail/facteur/internal/transport/pay"
 	"github.com/facteur-mail/facteur/internal/transport/public"
+	"github.com/facteur-mail/facteur/internal/transport/session"
+	"github.com/facteur-mail/facteur/internal/transport/transfer"
+	"github.com/facteur-mail/facteur/internal/transport/ui"
+	"github.com/facteur-mail/facteur/internal/transport/workspace"
 )
 
-func (s *Server) serveHTTP(ctx context.Context, plain net.Listener, parts *services, certificate certs.Source) error {
-	handler := s.routes(parts)
-	if s.Config.HTTPSAddr != "" {
-		secure, err := s.listen(ctx, "HTTPS_ADDR", s.Config.HTTPSAddr)
-		if err != nil {
-			return err
-		}
-		s.HTTPSAddr = secure.Addr()
-		s.serve(s.httpServer(handler), tls.NewListener(secure, certificate.ForHTTPS()))
-	}
-	s.serve(s.httpServer(handler), plain)
-	s.onStop(s.DB.Hub.Drain)
-	return certificate.Manage()
-}
-
-func (s *Server) httpServer(handler http.Handler) *http.Server {
-	return &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       30 * time.Second,
-		WriteTimeout:      2 * time.Minute,
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelDebug), // strangers' broken connections
+// chi keeps the methods that it routes in one table for the whole program, which must be complete before any router runs.
+func init() {
+	for _, method := range []string{"PROPFIND", "PROPPATCH", "REPORT", "MKCOL", "MKCALENDAR"} {
+		chi.RegisterMethod(method)
 	}
 }
 
 func (s *Server) routes(parts *services) http.Handler {
 	edge := httpapi.NewEdge(parts.gate, s.DB, s.Config)
+	overMCP, sessions := mcp.NewHandler(edge), session.NewSessions(edge, parts.signIn)
 	router := chi.NewRouter()
 	router.Use(httpapi.Name, s.health, edge.Receive)
-	edge.Routes(router)
-	router.With(edge.SameOrigin, edge.Identify).Handle("/mcp", mcp.NewHandler(edge))
 
+	edge.Routes(router)
+	router.With(edge.SameOrigin, edge.Identify).Handle("/mcp", overMCP)
+	oauth.NewServer(edge, sessions, parts.signIn).Routes(router, overMCP)
+	router.Get("/guide", guide.Page(s.Config))
+	explorer.Routes(router, s.Config)
+	s.routeLinks(router, edge, parts)
+
+	sessions.Routes(router)
+	router.Get("/assets/{name}", ui.Assets)
+	workspace.Browser{Workspace: parts.workspace, Sessions: sessions}.Routes(router)
+
+	if s.Config.DAV {
+		s.routeDAV(router, edge, parts)
+	}
+	if s.Config.SellsPlans() {
+		pay.Pages{Desk: s.Billing(), Edge: edge, Sessions: sessions}.Routes(router)
+	}
+	if parts.sandbox != nil {
+		router.With(edge.SameOrigin).Get("/sandbox", public.Sandbox(parts.sandbox))
+	}
+	return router
+}
+
+// routeLinks serves the addresses whose token is their only credential.
+func (s *Server) routeLinks(router chi.Router, edge *httpapi.Edge, parts *services) {
 	unsubscribe := public.Unsubscribe(suppression.Links{DB: s.DB, Config: s.Config}, edge)
 	router.Get("/u/{token}", unsubscribe)
 	router.Post("/u/{token}", unsubscribe)
 	files := &public.Files{Attachments: parts.attachments, Edge: edge}
 	router.Get("/f/{token}", files.Get)
 	router.Post("/f/{token}", files.Post)
-	s.routeDocs(router)
-	s.routeTransfers(router, edge)
-	s.routeDevices(router, edge, parts)
-	s.routeSignIn(router, edge, parts)
-	s.routeWorkspace(router, edge, parts)
-	if s.Config.SellsPlans() {
-		pay.Pages{Desk: s.Billing(), Edge: edge, Sessions: s.sessions(edge, parts)}.Routes(router)
+
+	links := &transfer.Links{
+		Imports: importing.Tools{DB: s.DB, Config: s.Config}, Exports: export.Tools{DB: s.DB, Config: s.Config}, Edge: edge, Log: s.log,
 	}
-	if parts.sandbox != nil {
-		router.With(edge.SameOrigin).Get("/sandbox", public.Sandbox(parts.sandbox))
-	}
-	return router
+	router.Get("/import/{token}", links.ImportForm)
+	router.Post("/import/{token}", links.Import)
+	router.Get("/export/{token}", links.Export)
+}
+
+func (s *Server) routeDAV(router chi.Router, edge *httpapi.Edge, parts *services) {
+	handler := edge.SameOrigin(&dav.Handler{DB: s.DB, Config: s.Config, Logins: parts.logins, Fail: edge.Refuse})
+	router.Handle(strings.TrimSuffix(dav.Root, "/"), handler)
+	router.Handle(dav.Root+"*", handler)
+	router.HandleFunc("/.well-known/caldav", dav.Discover)
+	router.HandleFunc("/.well-known/carddav", dav.Discover)
 }
 
 // health answers /healthz under any Host, since a load balancer asks by address.

@@ -3,13 +3,8 @@ package app
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
-	"sync"
-	"time"
 
 	"github.com/facteur-mail/facteur/internal/platform/certs"
 	"github.com/facteur-mail/facteur/internal/platform/config"
@@ -17,13 +12,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/metrics"
 	"github.com/facteur-mail/facteur/internal/platform/postgres"
 	"github.com/facteur-mail/facteur/internal/platform/requestid"
-	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
-	"github.com/facteur-mail/facteur/internal/service/delivery"
-	"github.com/facteur-mail/facteur/internal/service/thread"
-	"github.com/facteur-mail/facteur/internal/transport/smtp"
 )
-
-const drainTimeout = 10 * time.Second
 
 // Server is a running node.
 type Server struct {
@@ -69,25 +58,9 @@ func (s *Server) start(ctx context.Context, opts Options) error {
 	if err := s.serveMetrics(ctx, parts); err != nil {
 		return err
 	}
-	if err := s.startStorage(ctx); err != nil {
+	if err := s.startBackground(ctx, parts); err != nil {
 		return err
 	}
-
-	s.background(func(ctx context.Context) { s.DB.Hub.Run(ctx, s.DB.Pool, s.log) })
-	s.Jobs = s.runner(parts)
-	s.Jobs.Every(time.Minute, "prune rate limits", func(ctx context.Context) error { return requestlimit.Prune(ctx, s.DB) })
-	stopJobs, err := s.Jobs.Start(ctx, s.DB.Pool, s.log)
-	if err != nil {
-		return err
-	}
-	s.onStop(stopJobs)
-	dispatcher := delivery.Dispatcher{
-		DB: s.DB, Config: s.Config, Intake: parts.intake, Keys: parts.keys, Outside: countedCourier{parts.mailboxes, s.metrics}, Log: s.log,
-	}
-	s.background(s.hold.Await(dispatcher.Run))
-	s.background(parts.mailboxes.Run)
-	s.background(parts.webhooks.Follow)
-	s.background(func(ctx context.Context) { thread.TendIndex(ctx, s.DB, s.log) })
 
 	certificate, err := certs.Open(s.Config, opts.RootCAs, s.log)
 	if err != nil {
@@ -101,60 +74,4 @@ func (s *Server) start(ctx context.Context, opts Options) error {
 		return err
 	}
 	return s.serveHTTP(ctx, web, parts, certificate) // last, so that /healthz answers only once all is ready
-}
-
-// background runs work until the node stops, and waits for it then.
-func (s *Server) background(work func(context.Context)) {
-	ctx, cancel := context.WithCancel(context.Background())
-	var running sync.WaitGroup
-	running.Go(func() { work(ctx) })
-	s.onStop(func() {
-		cancel()
-		running.Wait()
-	})
-}
-
-func (s *Server) listen(ctx context.Context, setting, addr string) (net.Listener, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
-	if err != nil {
-		return nil, fmt.Errorf("FACTEUR_%s: %w", setting, err)
-	}
-	s.onStop(func() { _ = listener.Close() }) // its server has usually closed it
-	return listener, nil
-}
-
-// networkServer is what net/http and go-smtp have in common.
-type networkServer interface {
-	Serve(net.Listener) error
-	Shutdown(context.Context) error
-	Close() error
-}
-
-// serve runs a server until the node stops, which lets its work in progress finish.
-func (s *Server) serve(server networkServer, listener net.Listener) {
-	go func() {
-		if err := server.Serve(listener); err != nil && !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, net.ErrClosed) {
-			s.log.Error("a listener has stopped", "address", listener.Addr(), "error", err)
-		}
-	}()
-	s.onStop(func() {
-		ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
-		defer cancel()
-		if server.Shutdown(ctx) != nil {
-			_ = server.Close() // whoever is left is cut off
-		}
-	})
-}
-
-func (s *Server) serveSMTP(ctx context.Context, parts *services, certificate certs.Source) error {
-	if s.Config.SMTPAddr == "" {
-		return nil
-	}
-	listener, err := s.listen(ctx, "SMTP_ADDR", s.Config.SMTPAddr)
-	if err != nil {
-		return err
-	}
-	s.SMTPAddr = listener.Addr()
-	s.serve(smtp.NewServer(parts.intake, s.Config.Hostname, certificate.Config, s.log, s.metrics), smtp.Limit(listener, s.metrics))
-	return nil
 }

@@ -1,12 +1,11 @@
 package app
 
 import (
-	"time"
+	"context"
 
 	"github.com/facteur-mail/facteur/internal/mail/courier"
 	"github.com/facteur-mail/facteur/internal/mail/filetext"
 	"github.com/facteur-mail/facteur/internal/platform/dns"
-	"github.com/facteur-mail/facteur/internal/platform/jobs"
 	"github.com/facteur-mail/facteur/internal/platform/safehttp"
 	"github.com/facteur-mail/facteur/internal/service/attached"
 	"github.com/facteur-mail/facteur/internal/service/attachment"
@@ -20,8 +19,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/domain"
 	"github.com/facteur-mail/facteur/internal/service/draft"
 	"github.com/facteur-mail/facteur/internal/service/export"
-	"github.com/facteur-mail/facteur/internal/service/feedback"
-	"github.com/facteur-mail/facteur/internal/service/hold"
 	"github.com/facteur-mail/facteur/internal/service/importing"
 	"github.com/facteur-mail/facteur/internal/service/inbound"
 	"github.com/facteur-mail/facteur/internal/service/inbox"
@@ -31,17 +28,18 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/notice"
 	"github.com/facteur-mail/facteur/internal/service/otp"
 	"github.com/facteur-mail/facteur/internal/service/outbox"
-	"github.com/facteur-mail/facteur/internal/service/postmaster"
 	"github.com/facteur-mail/facteur/internal/service/reading"
 	"github.com/facteur-mail/facteur/internal/service/report"
 	"github.com/facteur-mail/facteur/internal/service/sandbox"
 	"github.com/facteur-mail/facteur/internal/service/screening"
 	"github.com/facteur-mail/facteur/internal/service/settings"
+	"github.com/facteur-mail/facteur/internal/service/signin"
 	"github.com/facteur-mail/facteur/internal/service/signup"
 	"github.com/facteur-mail/facteur/internal/service/suppression"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 	"github.com/facteur-mail/facteur/internal/service/webhook"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
+	"github.com/facteur-mail/facteur/internal/transport/workspace"
 )
 
 // Every service calls its tools Tools, so each is embedded under another name.
@@ -111,6 +109,8 @@ type services struct {
 	webhooks    webhook.Tools
 	logins      *credential.Logins
 	mailer      notice.Mailer
+	signIn      signin.Desk
+	workspace   workspace.Workspace
 	gate        *httpapi.Gate
 }
 
@@ -142,6 +142,11 @@ func (b *base) wire(opts Options) (*services, error) {
 	b.onStop(s.attachments.Texts.Close)
 	s.webhooks = webhook.Tools{DB: database, Config: cfg, Client: safehttp.New(s.domains.Resolver, cfg.WebhookAllow, opts.RootCAs), Log: b.log}
 	b.onStop(s.webhooks.Client.Close)
+	s.signIn = signin.Desk{DB: database, Config: cfg, Web: s.webhooks.Client, Codes: codes}
+	// It reaches the gate only when called, since its own tools are among those that the gate is made from.
+	s.workspace = workspace.Workspace{DB: database, Config: cfg, Call: func(ctx context.Context, tool string, arguments []byte) httpapi.Answer {
+		return s.gate.Call(ctx, tool, arguments)
+	}}
 
 	var err error
 	s.gate, err = httpapi.NewGate(allTools{
@@ -167,7 +172,7 @@ func (b *base) wire(opts Options) (*services, error) {
 		signupTools:      signup.Tools{DB: database, Config: cfg, Codes: codes},
 		suppressionTools: suppression.Tools{DB: database},
 		threadTools:      thread.Tools{DB: database},
-		mcpappTools:      b.mcpapp(s),
+		mcpappTools:      mcpapp.New(database, s.workspace),
 		webhookTools:     s.webhooks,
 	}, b.log)
 	return s, err
@@ -186,26 +191,4 @@ func (b *base) internet(resolver dns.Resolver, options courier.Options) courier.
 	direct := courier.NewDirect(resolver, options)
 	b.onStop(direct.Close)
 	return direct
-}
-
-// runner gives each job and chore its worker. Those that reach the outside or destroy something wait during a hold.
-func (b *base) runner(s *services) *jobs.Runner {
-	r, database := jobs.NewRunner(), b.DB
-	jobs.Handle(r, hold.Job(b.hold, s.mailer.Work))
-	jobs.Handle(r, feedback.Breaker{DB: database}.Work)
-	jobs.Handle(r, hold.Job(b.hold, postmaster.Forwarder{Mailer: s.mailer, Log: b.log}.Work))
-	jobs.Handle(r, hold.Job(b.hold, webhook.ConfineSlow(s.webhooks.Work)))
-	if s.sandbox != nil {
-		jobs.Handle(r, s.sandbox.Work)
-	}
-	r.Every(time.Minute, "erase spaces", b.hold.Chore(closing.Eraser{DB: database, Billing: b.Billing()}.Run))
-	jobs.Handle(r, hold.Job(b.hold, b.Billing().Work))
-	r.Every(time.Minute, "reconcile billing", b.hold.Chore(b.Billing().Reconcile))
-	campaigns := campaign.Tools{DB: database, Config: b.Config}
-	jobs.Handle(r, hold.Job(b.hold, campaigns.Work))
-	r.Every(time.Minute, "advance campaigns", b.hold.Chore(campaigns.Sweep))
-	r.Every(time.Minute, "check domains", s.domains.Recheck)
-	b.pruningChores(r)
-	b.signInChores(r, s)
-	return r
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/store"
+	"github.com/facteur-mail/facteur/internal/service/suppression"
 )
 
 // How long each thing is kept.
@@ -41,7 +42,9 @@ func (p Pruner) Expired(ctx context.Context) error {
 		return db.PruneCodesParams{Before: p.DB.Now().Add(-kept), Chunk: rows}
 	}
 	return inTurns(
-		func() (bool, error) { return some(p.DB.PruneLimitedActs(ctx, db.PruneLimitedActsParams(past(0, chunk)))) },
+		func() (bool, error) {
+			return some(p.DB.PruneLimitedActs(ctx, db.PruneLimitedActsParams(past(0, chunk))))
+		},
 		func() (bool, error) { return some(p.DB.PruneCodes(ctx, past(codesKept, chunk))) },
 		func() (bool, error) {
 			return some(p.DB.PruneUploads(ctx, db.PruneUploadsParams(past(uploadsKept, heavyChunk))))
@@ -53,6 +56,7 @@ func (p Pruner) Expired(ctx context.Context) error {
 			return some(p.DB.PruneOperatorMail(ctx, db.PruneOperatorMailParams(past(operatorMailKept, heavyChunk))))
 		},
 		func() (bool, error) { return p.quarantine(ctx) },
+		func() (bool, error) { return false, suppression.Prune(ctx, p.DB) },
 	)
 }
 

@@ -1,0 +1,102 @@
+package app
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/facteur-mail/facteur/internal/mail/courier"
+	"github.com/facteur-mail/facteur/internal/platform/jobs"
+	"github.com/facteur-mail/facteur/internal/platform/metrics"
+	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
+	"github.com/facteur-mail/facteur/internal/service/campaign"
+	"github.com/facteur-mail/facteur/internal/service/closing"
+	"github.com/facteur-mail/facteur/internal/service/content"
+	"github.com/facteur-mail/facteur/internal/service/delivery"
+	"github.com/facteur-mail/facteur/internal/service/feedback"
+	"github.com/facteur-mail/facteur/internal/service/hold"
+	"github.com/facteur-mail/facteur/internal/service/postmaster"
+	"github.com/facteur-mail/facteur/internal/service/pruning"
+	"github.com/facteur-mail/facteur/internal/service/thread"
+	"github.com/facteur-mail/facteur/internal/service/webhook"
+)
+
+// startBackground starts the work that no request waits for.
+func (s *Server) startBackground(ctx context.Context, parts *services) error {
+	s.hold.Announce(ctx)
+	if s.DB.Bucket != nil {
+		if err := content.Adopt(ctx, s.DB.Session, s.Config, s.log); err != nil {
+			return err
+		}
+		s.background(s.hold.Await(content.Mover{DB: s.DB, Log: s.log}.Run))
+	}
+
+	s.background(func(ctx context.Context) { s.DB.Hub.Run(ctx, s.DB.Pool, s.log) })
+	s.Jobs = s.runner(parts)
+	stopJobs, err := s.Jobs.Start(ctx, s.DB.Pool, s.log)
+	if err != nil {
+		return err
+	}
+	s.onStop(stopJobs)
+	dispatcher := delivery.Dispatcher{
+		DB: s.DB, Config: s.Config, Intake: parts.intake, Keys: parts.keys, Outside: countedCourier{parts.mailboxes, s.metrics}, Log: s.log,
+	}
+	s.background(s.hold.Await(dispatcher.Run))
+	s.background(parts.mailboxes.Run)
+	s.background(parts.webhooks.Follow)
+	s.background(func(ctx context.Context) { thread.TendIndex(ctx, s.DB, s.log) })
+	return nil
+}
+
+// background runs work until the node stops, and waits for it then.
+func (s *Server) background(work func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { work(ctx) })
+	s.onStop(func() {
+		cancel()
+		running.Wait()
+	})
+}
+
+// runner gives each job and chore its worker. Those that reach the outside or destroy something wait during a hold.
+func (b *base) runner(s *services) *jobs.Runner {
+	r, database := jobs.NewRunner(), b.DB
+	jobs.Handle(r, hold.Job(b.hold, s.mailer.Work))
+	jobs.Handle(r, feedback.Breaker{DB: database}.Work)
+	jobs.Handle(r, hold.Job(b.hold, postmaster.Forwarder{Mailer: s.mailer, Log: b.log}.Work))
+	jobs.Handle(r, hold.Job(b.hold, webhook.ConfineSlow(s.webhooks.Work)))
+	if s.sandbox != nil {
+		jobs.Handle(r, s.sandbox.Work)
+	}
+	r.Every(time.Minute, "erase spaces", b.hold.Chore(closing.Eraser{DB: database, Billing: b.Billing()}.Run))
+	jobs.Handle(r, hold.Job(b.hold, b.Billing().Work))
+	r.Every(time.Minute, "reconcile billing", b.hold.Chore(b.Billing().Reconcile))
+	campaigns := campaign.Tools{DB: database, Config: b.Config}
+	jobs.Handle(r, hold.Job(b.hold, campaigns.Work))
+	r.Every(time.Minute, "advance campaigns", b.hold.Chore(campaigns.Sweep))
+	r.Every(time.Minute, "check domains", s.domains.Recheck)
+	jobs.Handle(r, s.signIn.Work)
+	r.Every(time.Minute, "tell of drafts", s.signIn.Remind)
+
+	pruner := pruning.Pruner{DB: database, Config: b.Config}
+	r.Every(10*time.Minute, "prune events", b.hold.Chore(pruner.Events))
+	r.Every(10*time.Minute, "prune", b.hold.Chore(pruner.Expired))
+	r.Every(time.Hour, "prune sign-ins", s.signIn.Prune)
+	r.Every(time.Minute, "prune request limits", func(ctx context.Context) error { return requestlimit.Prune(ctx, database) })
+	return r
+}
+
+// countedCourier counts how each attempt went.
+type countedCourier struct {
+	courier.Courier
+	metrics *metrics.Metrics
+}
+
+func (c countedCourier) Send(ctx context.Context, e courier.Envelope) []courier.Outcome {
+	outcomes := c.Courier.Send(ctx, e)
+	for _, outcome := range outcomes {
+		c.metrics.Attempted(outcome.Result.String())
+	}
+	return outcomes
+}
