@@ -295,8 +295,12 @@ x-refusal-codes:
     remedy: The human changes them with `set_sender_rules`.
   claim_lost:
     status: 409
-    description: The thread has been answered, closed or leased to another worker.
+    description: The thread has a new message, or has been closed or leased to another worker.
     remedy: Drop this answer, and call `claim_thread` again.
+  thread_changed:
+    status: 409
+    description: Someone has written in the thread since `last_message_id`.
+    remedy: Read it again with `get_thread`; it may need another answer, or none.
   attachments_not_allowed:
     status: 409
     description: Files go only to someone who has written, or to the space's own addresses.
@@ -988,7 +992,7 @@ paths:
       x-refusals: [not_found, recipient_suppressed, unresolved_placeholder, secret_in_message, idempotency_conflict,
         key_daily_cap, queue_full, inbox_suspended, trial_limit, cc_not_allowed, domain_suspended,
         recipient_not_allowed, attachments_not_allowed, attachment_refused, attachment_limit, claim_lost,
-        payment_required, own_domain_required]
+        thread_changed, payment_required, own_domain_required]
       x-toolsets: [core]
       x-callers: [model, app]
       x-view: false
@@ -1195,7 +1199,7 @@ paths:
       x-permissions: [send, approve]
       x-space: any
       x-effect: write
-      x-refusals: [not_found, thread_busy, thread_not_closable]
+      x-refusals: [not_found, thread_busy, thread_not_closable, thread_changed]
       x-toolsets: [core]
       x-callers: [model, app]
       x-view: false
@@ -2487,8 +2491,8 @@ paths:
       summary: Claim a thread
       description: >-
         Leases the oldest unanswered thread that no other worker holds, or returns null. Read it with `get_thread`, then
-        give `claim` to `reply_to_thread`, which refuses it if the thread has gone to another worker. A reply or
-        `close_thread` ends the lease.
+        give `claim` to `reply_to_thread`, which refuses it once the lease has ended. A new message, from either side, or
+        `close_thread` ends it.
       x-permissions: [send]
       x-space: any
       x-effect: write
@@ -4625,7 +4629,7 @@ components:
                       no_human, space_managed, domain_exists, domain_taken, domain_limit, domain_in_use,
                       domain_not_verified, domain_suspended, claim_lost, attachments_not_allowed, attachment_limit,
                       app_password_limit, inbox_not_managed, event_changed, access_changed, outreach_limit,
-                      campaign_not_editable, campaign_changed, campaign_transition, no_subscription]
+                      campaign_not_editable, campaign_changed, campaign_transition, no_subscription, thread_changed]
                   message: { type: string }
                   hint: { type: string }
     Refused413:
@@ -5174,6 +5178,7 @@ components:
         dry_run: { $ref: "#/components/schemas/DryRun" }
         attachment_ids: { $ref: "#/components/schemas/AttachmentIDs" }
         claim: { type: string, maxLength: 64, description: From `claim_thread`. }
+        last_message_id: { $ref: "#/components/schemas/MessageID", description: &last-read The newest that you read. The call is refused if anyone has written since. }
     PlainBody: { type: string, description: "Plain text. {{unsubscribe_url}} replaces the automatic footer." }
     HTMLBody: { type: string, description: The same in HTML. }
     FromAddress: { type: string, format: address, description: One of the inbox's aliases. }
@@ -5308,6 +5313,7 @@ components:
       required: [thread_id]
       properties:
         thread_id: { $ref: "#/components/schemas/ThreadID" }
+        last_message_id: { $ref: "#/components/schemas/MessageID", description: *last-read }
     CloseThreadResult:
       type: object
       required: [closed, thread]

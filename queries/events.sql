@@ -77,7 +77,7 @@ ORDER BY e.position LIMIT @page_size::int;
 -- name: EventArrivals :many
 SELECT h.position AS head, coalesce(a.position, 0)::bigint AS position, m.id, m.inbox_id, m.thread_id,
        coalesce(m.from_address, '')::text AS from_address, coalesce(m.subject, '')::text AS subject,
-       coalesce(m.position > t.read_count, false)::boolean AS unread
+       coalesce(m.position > t.read_count AND (m.automatic OR t.status <> 'closed'), false)::boolean AS unhandled
 FROM journal_heads h LEFT JOIN LATERAL (
     SELECT e.position, e.message_id FROM (
         (SELECT * FROM events x WHERE x.inbox_id = @inbox_id::inbox_id ORDER BY x.position)

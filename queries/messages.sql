@@ -78,6 +78,12 @@ WHERE m.thread_id = @thread_id AND party = ANY (@among::text[]);
 -- name: MessageArrivedSince :one
 SELECT EXISTS (SELECT FROM threads WHERE id = @thread_id AND last_inbound_at > @since::timestamptz);
 
+-- name: MessageFollowed :one
+SELECT EXISTS (
+    SELECT FROM message_views v
+    WHERE v.thread_id = m.thread_id AND v.position > m.position AND NOT v.automatic AND v.status <> 'cancelled'
+) FROM messages m WHERE m.id = @id AND m.thread_id = @thread_id;
+
 -- name: MessageFirstTo :many
 SELECT wanted.place::int AS place, m.thread_id
 FROM (SELECT unnest(@correspondents::text[]) AS correspondent, generate_series(1, cardinality(@correspondents::text[])) AS place) wanted,

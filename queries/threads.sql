@@ -70,18 +70,18 @@ SELECT coalesce(sum(threads), 0)::int FROM thread_tallies WHERE inbox_id = ANY (
 SELECT sqlc.embed(threads) FROM thread_tallies k, LATERAL (
     SELECT * FROM threads t
     WHERE t.inbox_id = k.inbox_id AND thread_kind(t) = k.kind
-      AND NOT EXISTS (SELECT FROM thread_leases l WHERE l.thread_id = t.id AND l.until > @now)
+      AND NOT EXISTS (SELECT FROM thread_leases l WHERE l.thread_id = t.id AND l.message_count = t.message_count AND l.until > @now)
     ORDER BY t.last_message_at, t.id LIMIT 1
 ) threads
 WHERE k.inbox_id = ANY (@inbox_ids::inbox_id[]) AND k.kind LIKE '% unanswered%'
 ORDER BY threads.last_message_at, threads.id LIMIT 1;
 
 -- name: ThreadLeaseUpsert :exec
-INSERT INTO thread_leases (thread_id, token, until) VALUES (@thread_id, @token, @until)
-ON CONFLICT (thread_id) DO UPDATE SET token = excluded.token, until = excluded.until;
+INSERT INTO thread_leases (thread_id, message_count, token, until) VALUES (@thread_id, @message_count, @token, @until)
+ON CONFLICT (thread_id) DO UPDATE SET message_count = excluded.message_count, token = excluded.token, until = excluded.until;
 
 -- name: ThreadLeaseHeld :one
-SELECT EXISTS (SELECT FROM thread_leases WHERE thread_id = @thread_id AND token = @token);
+SELECT EXISTS (SELECT FROM thread_leases WHERE thread_id = @thread_id AND message_count = @message_count AND token = @token);
 
 -- name: ThreadLeaseDelete :exec
 DELETE FROM thread_leases WHERE thread_id = @thread_id;

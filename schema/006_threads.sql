@@ -71,9 +71,10 @@ FOR EACH STATEMENT EXECUTE FUNCTION tally_threads();
 
 -- A worker's lease on an unanswered thread.
 CREATE TABLE thread_leases (
-    thread_id thread_id PRIMARY KEY REFERENCES threads ON DELETE CASCADE,
-    token     text NOT NULL,
-    until     timestamptz NOT NULL
+    thread_id     thread_id PRIMARY KEY REFERENCES threads ON DELETE CASCADE,
+    message_count integer NOT NULL, -- the thread's when it was leased: one more message ends the lease
+    token         text NOT NULL,
+    until         timestamptz NOT NULL
 );
 
 -- The narrow part of a message, which lists read.

@@ -885,7 +885,9 @@ type CloseSpaceResult struct {
 
 // CloseThreadArgs defines model for CloseThreadArgs.
 type CloseThreadArgs struct {
-	ThreadID ThreadID `json:"thread_id"`
+	// LastMessageID The newest that you read. The call is refused if anyone has written since.
+	LastMessageID *MessageID `json:"last_message_id,omitempty"`
+	ThreadID      ThreadID   `json:"thread_id"`
 }
 
 // CloseThreadResult defines model for CloseThreadResult.
@@ -2458,6 +2460,9 @@ type ReplyToThreadArgs struct {
 
 	// IdempotencyKey Repeat it on a retry to send once.
 	IdempotencyKey *RetryKey `json:"idempotency_key,omitempty"`
+
+	// LastMessageID The newest that you read. The call is refused if anyone has written since.
+	LastMessageID *MessageID `json:"last_message_id,omitempty"`
 
 	// Metadata Yours; comes back on reads. 8,000 characters at most.
 	Metadata Metadata     `json:"metadata,omitempty"`

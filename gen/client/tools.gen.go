@@ -24,7 +24,7 @@ const (
 	CodeCampaignNotReady        Code = "campaign_not_ready"         // The campaign has no recipient, or a blocked one.
 	CodeCampaignTransition      Code = "campaign_transition"        // The action does not fit the campaign's status.
 	CodeCcNotAllowed            Code = "cc_not_allowed"             // A copy goes to someone who may not have one.
-	CodeClaimLost               Code = "claim_lost"                 // The thread has been answered, closed or leased to another worker.
+	CodeClaimLost               Code = "claim_lost"                 // The thread has a new message, or has been closed or leased to another worker.
 	CodeCodeExpired             Code = "code_expired"               // The code is past its life: 24 hours to verify, 15 minutes to close.
 	CodeCodeLimit               Code = "code_limit"                 // Five codes have been sent: in all to verify, in 24 hours to close.
 	CodeCodeNotSent             Code = "code_not_sent"              // The code's e-mail could not leave. Nothing changed.
@@ -88,6 +88,7 @@ const (
 	CodeSuppressionProtected    Code = "suppression_protected"      // The block comes from an unsubscribe, a complaint or a dead address.
 	CodeTestRecipientNotAllowed Code = "test_recipient_not_allowed" // A test goes only to the human or to another inbox of the space.
 	CodeThreadBusy              Code = "thread_busy"                // The thread holds a draft or a queued message.
+	CodeThreadChanged           Code = "thread_changed"             // Someone has written in the thread since `last_message_id`.
 	CodeThreadNotClosable       Code = "thread_not_closable"        // The thread is bounced or unsubscribed, which is final.
 	CodeTooManyAttempts         Code = "too_many_attempts"          // Ten tries failed, so the code is void.
 	CodeTrialLimit              Code = "trial_limit"                // A new space on the shared domain has reached its number of distinct recipients.
@@ -188,7 +189,7 @@ func (c *Client) SendEmail(ctx context.Context, args SendEmailArgs) (*SendResult
 
 // ReplyToThread calls reply_to_thread. Writes to a thread's counterpart, or to their Reply-To. An answer to someone who wrote ignores the send window; a follow-up waits for it.
 //
-// Its own refusals: [CodeSpaceUnverified], [CodeNotFound], [CodeRecipientSuppressed], [CodeUnresolvedPlaceholder], [CodeSecretInMessage], [CodeIdempotencyConflict], [CodeKeyDailyCap], [CodeQueueFull], [CodeInboxSuspended], [CodeTrialLimit], [CodeCcNotAllowed], [CodeDomainSuspended], [CodeRecipientNotAllowed], [CodeAttachmentsNotAllowed], [CodeAttachmentRefused], [CodeAttachmentLimit], [CodeClaimLost], [CodePaymentRequired], [CodeOwnDomainRequired].
+// Its own refusals: [CodeSpaceUnverified], [CodeNotFound], [CodeRecipientSuppressed], [CodeUnresolvedPlaceholder], [CodeSecretInMessage], [CodeIdempotencyConflict], [CodeKeyDailyCap], [CodeQueueFull], [CodeInboxSuspended], [CodeTrialLimit], [CodeCcNotAllowed], [CodeDomainSuspended], [CodeRecipientNotAllowed], [CodeAttachmentsNotAllowed], [CodeAttachmentRefused], [CodeAttachmentLimit], [CodeClaimLost], [CodeThreadChanged], [CodePaymentRequired], [CodeOwnDomainRequired].
 func (c *Client) ReplyToThread(ctx context.Context, args ReplyToThreadArgs) (*SendResult, error) {
 	return call[SendResult](ctx, c, "reply_to_thread", args)
 }
@@ -223,7 +224,7 @@ func (c *Client) ClassifyThread(ctx context.Context, args ClassifyThreadArgs) (*
 
 // CloseThread calls close_thread. Marks a thread as needing no answer. A new message reopens it.
 //
-// Its own refusals: [CodeNotFound], [CodeThreadBusy], [CodeThreadNotClosable].
+// Its own refusals: [CodeNotFound], [CodeThreadBusy], [CodeThreadNotClosable], [CodeThreadChanged].
 func (c *Client) CloseThread(ctx context.Context, args CloseThreadArgs) (*CloseThreadResult, error) {
 	return call[CloseThreadResult](ctx, c, "close_thread", args)
 }
@@ -428,7 +429,7 @@ func (c *Client) SearchMessages(ctx context.Context, args SearchMessagesArgs) (*
 	return call[SearchResult](ctx, c, "search_messages", args)
 }
 
-// ClaimThread calls claim_thread. Leases the oldest unanswered thread that no other worker holds, or returns null. Read it with `get_thread`, then give `claim` to `reply_to_thread`, which refuses it if the thread has gone to another worker. A reply or `close_thread` ends the lease.
+// ClaimThread calls claim_thread. Leases the oldest unanswered thread that no other worker holds, or returns null. Read it with `get_thread`, then give `claim` to `reply_to_thread`, which refuses it once the lease has ended. A new message, from either side, or `close_thread` ends it.
 //
 // Its own refusals: [CodeNotFound].
 func (c *Client) ClaimThread(ctx context.Context, args ClaimThreadArgs) (*Lease, error) {

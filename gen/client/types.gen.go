@@ -875,7 +875,9 @@ type CloseSpaceResult struct {
 
 // CloseThreadArgs defines model for CloseThreadArgs.
 type CloseThreadArgs struct {
-	ThreadID ThreadID `json:"thread_id"`
+	// LastMessageID The newest that you read. The call is refused if anyone has written since.
+	LastMessageID *MessageID `json:"last_message_id,omitzero"`
+	ThreadID      ThreadID   `json:"thread_id"`
 }
 
 // CloseThreadResult defines model for CloseThreadResult.
@@ -2448,6 +2450,9 @@ type ReplyToThreadArgs struct {
 
 	// IdempotencyKey Repeat it on a retry to send once.
 	IdempotencyKey *RetryKey `json:"idempotency_key,omitzero"`
+
+	// LastMessageID The newest that you read. The call is refused if anyone has written since.
+	LastMessageID *MessageID `json:"last_message_id,omitzero"`
 
 	// Metadata Yours; comes back on reads. 8,000 characters at most.
 	Metadata Metadata `json:"metadata,omitzero"`

@@ -72,7 +72,7 @@ func (q *Queries) EventAppend(ctx context.Context, arg EventAppendParams) error 
 const eventArrivals = `-- name: EventArrivals :many
 SELECT h.position AS head, coalesce(a.position, 0)::bigint AS position, m.id, m.inbox_id, m.thread_id,
        coalesce(m.from_address, '')::text AS from_address, coalesce(m.subject, '')::text AS subject,
-       coalesce(m.position > t.read_count, false)::boolean AS unread
+       coalesce(m.position > t.read_count AND (m.automatic OR t.status <> 'closed'), false)::boolean AS unhandled
 FROM journal_heads h LEFT JOIN LATERAL (
     SELECT e.position, e.message_id FROM (
         (SELECT space_id, position, id, at, kind, actor_kind, actor_name, actor_id, inbox_id, thread_id, message_id, contact, domain, detail, campaign_id, audience_id FROM events x WHERE x.inbox_id = $1::inbox_id ORDER BY x.position)
@@ -103,7 +103,7 @@ type EventArrivalsRow struct {
 	ThreadID    id.Thread
 	FromAddress string
 	Subject     string
-	Unread      bool
+	Unhandled   bool
 }
 
 // The journal's head, and the arrivals up to it. There is always a row; without an arrival, its message is NULL.
@@ -129,7 +129,7 @@ func (q *Queries) EventArrivals(ctx context.Context, arg EventArrivalsParams) ([
 			&i.ThreadID,
 			&i.FromAddress,
 			&i.Subject,
-			&i.Unread,
+			&i.Unhandled,
 		); err != nil {
 			return nil, err
 		}

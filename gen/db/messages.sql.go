@@ -274,6 +274,25 @@ func (q *Queries) MessageFirstTo(ctx context.Context, arg MessageFirstToParams) 
 	return items, nil
 }
 
+const messageFollowed = `-- name: MessageFollowed :one
+SELECT EXISTS (
+    SELECT FROM message_views v
+    WHERE v.thread_id = m.thread_id AND v.position > m.position AND NOT v.automatic AND v.status <> 'cancelled'
+) FROM messages m WHERE m.id = $1 AND m.thread_id = $2
+`
+
+type MessageFollowedParams struct {
+	ID       id.Message
+	ThreadID id.Thread
+}
+
+func (q *Queries) MessageFollowed(ctx context.Context, arg MessageFollowedParams) (bool, error) {
+	row := q.db.QueryRow(ctx, messageFollowed, arg.ID, arg.ThreadID)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const messageInsert = `-- name: MessageInsert :exec
 INSERT INTO messages (
     id, space_id, inbox_id, thread_id, position, direction, from_address, from_name, to_address, to_name, cc, bcc, reply_to,

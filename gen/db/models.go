@@ -625,9 +625,10 @@ type Thread struct {
 }
 
 type ThreadLease struct {
-	ThreadID id.Thread
-	Token    string
-	Until    time.Time
+	ThreadID     id.Thread
+	MessageCount int
+	Token        string
+	Until        time.Time
 }
 
 type ThreadTally struct {

@@ -180,34 +180,41 @@ func (q *Queries) ThreadLeaseDelete(ctx context.Context, threadID id.Thread) err
 }
 
 const threadLeaseHeld = `-- name: ThreadLeaseHeld :one
-SELECT EXISTS (SELECT FROM thread_leases WHERE thread_id = $1 AND token = $2)
+SELECT EXISTS (SELECT FROM thread_leases WHERE thread_id = $1 AND message_count = $2 AND token = $3)
 `
 
 type ThreadLeaseHeldParams struct {
-	ThreadID id.Thread
-	Token    string
+	ThreadID     id.Thread
+	MessageCount int
+	Token        string
 }
 
 func (q *Queries) ThreadLeaseHeld(ctx context.Context, arg ThreadLeaseHeldParams) (bool, error) {
-	row := q.db.QueryRow(ctx, threadLeaseHeld, arg.ThreadID, arg.Token)
+	row := q.db.QueryRow(ctx, threadLeaseHeld, arg.ThreadID, arg.MessageCount, arg.Token)
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err
 }
 
 const threadLeaseUpsert = `-- name: ThreadLeaseUpsert :exec
-INSERT INTO thread_leases (thread_id, token, until) VALUES ($1, $2, $3)
-ON CONFLICT (thread_id) DO UPDATE SET token = excluded.token, until = excluded.until
+INSERT INTO thread_leases (thread_id, message_count, token, until) VALUES ($1, $2, $3, $4)
+ON CONFLICT (thread_id) DO UPDATE SET message_count = excluded.message_count, token = excluded.token, until = excluded.until
 `
 
 type ThreadLeaseUpsertParams struct {
-	ThreadID id.Thread
-	Token    string
-	Until    time.Time
+	ThreadID     id.Thread
+	MessageCount int
+	Token        string
+	Until        time.Time
 }
 
 func (q *Queries) ThreadLeaseUpsert(ctx context.Context, arg ThreadLeaseUpsertParams) error {
-	_, err := q.db.Exec(ctx, threadLeaseUpsert, arg.ThreadID, arg.Token, arg.Until)
+	_, err := q.db.Exec(ctx, threadLeaseUpsert,
+		arg.ThreadID,
+		arg.MessageCount,
+		arg.Token,
+		arg.Until,
+	)
 	return err
 }
 
@@ -382,7 +389,7 @@ const threadOldestFree = `-- name: ThreadOldestFree :one
 SELECT threads.id, threads.space_id, threads.inbox_id, threads.subject, threads.counterpart, threads.origin, threads.counterpart_name, threads.reply_to, threads.status, threads.labels, threads.archived, threads.unread, threads.unanswered, threads.heard, threads.proven_at, threads.message_count, threads.last_message_at, threads.last_inbound_at, threads.last_outbound_at, threads.read_count, threads.hidden FROM thread_tallies k, LATERAL (
     SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM threads t
     WHERE t.inbox_id = k.inbox_id AND thread_kind(t) = k.kind
-      AND NOT EXISTS (SELECT FROM thread_leases l WHERE l.thread_id = t.id AND l.until > $1)
+      AND NOT EXISTS (SELECT FROM thread_leases l WHERE l.thread_id = t.id AND l.message_count = t.message_count AND l.until > $1)
     ORDER BY t.last_message_at, t.id LIMIT 1
 ) threads
 WHERE k.inbox_id = ANY ($2::inbox_id[]) AND k.kind LIKE '% unanswered%'

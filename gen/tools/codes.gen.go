@@ -22,7 +22,7 @@ const (
 	CampaignNotReady        Code = "campaign_not_ready"         // The campaign has no recipient, or a blocked one.
 	CampaignTransition      Code = "campaign_transition"        // The action does not fit the campaign's status.
 	CcNotAllowed            Code = "cc_not_allowed"             // A copy goes to someone who may not have one.
-	ClaimLost               Code = "claim_lost"                 // The thread has been answered, closed or leased to another worker.
+	ClaimLost               Code = "claim_lost"                 // The thread has a new message, or has been closed or leased to another worker.
 	CodeExpired             Code = "code_expired"               // The code is past its life: 24 hours to verify, 15 minutes to close.
 	CodeLimit               Code = "code_limit"                 // Five codes have been sent: in all to verify, in 24 hours to close.
 	CodeNotSent             Code = "code_not_sent"              // The code's e-mail could not leave. Nothing changed.
@@ -86,6 +86,7 @@ const (
 	SuppressionProtected    Code = "suppression_protected"      // The block comes from an unsubscribe, a complaint or a dead address.
 	TestRecipientNotAllowed Code = "test_recipient_not_allowed" // A test goes only to the human or to another inbox of the space.
 	ThreadBusy              Code = "thread_busy"                // The thread holds a draft or a queued message.
+	ThreadChanged           Code = "thread_changed"             // Someone has written in the thread since `last_message_id`.
 	ThreadNotClosable       Code = "thread_not_closable"        // The thread is bounced or unsubscribed, which is final.
 	TooManyAttempts         Code = "too_many_attempts"          // Ten tries failed, so the code is void.
 	TrialLimit              Code = "trial_limit"                // A new space on the shared domain has reached its number of distinct recipients.
@@ -183,6 +184,7 @@ var Codes = []Code{
 	SuppressionProtected,
 	TestRecipientNotAllowed,
 	ThreadBusy,
+	ThreadChanged,
 	ThreadNotClosable,
 	TooManyAttempts,
 	TrialLimit,
@@ -359,6 +361,8 @@ func (c Code) Status() int {
 	case TestRecipientNotAllowed:
 		return 422
 	case ThreadBusy:
+		return 409
+	case ThreadChanged:
 		return 409
 	case ThreadNotClosable:
 		return 409

@@ -485,6 +485,8 @@ export interface components {
             attachment_ids?: components["schemas"]["AttachmentIDs"];
             /** @description From `claim_thread`. */
             claim?: string;
+            /** @description The newest that you read. The call is refused if anyone has written since. */
+            last_message_id?: components["schemas"]["MessageID"];
         };
         /** @description Plain text. {{unsubscribe_url}} replaces the automatic footer. */
         PlainBody: string;
@@ -613,6 +615,8 @@ export interface components {
         };
         CloseThreadArgs: {
             thread_id: components["schemas"]["ThreadID"];
+            /** @description The newest that you read. The call is refused if anyone has written since. */
+            last_message_id?: components["schemas"]["MessageID"];
         };
         CloseThreadResult: {
             /** @description False when it was closed before this call. */

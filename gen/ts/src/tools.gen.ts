@@ -382,6 +382,7 @@ export type RefusalCode =
   | "suppression_protected"
   | "test_recipient_not_allowed"
   | "thread_busy"
+  | "thread_changed"
   | "thread_not_closable"
   | "too_many_attempts"
   | "trial_limit"
@@ -515,7 +516,7 @@ export abstract class Tools {
   /**
    * Writes to a thread's counterpart, or to their Reply-To. An answer to someone who wrote ignores the send window; a follow-up waits for it.
    *
-   * Its own refusals: `space_unverified`, `not_found`, `recipient_suppressed`, `unresolved_placeholder`, `secret_in_message`, `idempotency_conflict`, `key_daily_cap`, `queue_full`, `inbox_suspended`, `trial_limit`, `cc_not_allowed`, `domain_suspended`, `recipient_not_allowed`, `attachments_not_allowed`, `attachment_refused`, `attachment_limit`, `claim_lost`, `payment_required`, `own_domain_required`.
+   * Its own refusals: `space_unverified`, `not_found`, `recipient_suppressed`, `unresolved_placeholder`, `secret_in_message`, `idempotency_conflict`, `key_daily_cap`, `queue_full`, `inbox_suspended`, `trial_limit`, `cc_not_allowed`, `domain_suspended`, `recipient_not_allowed`, `attachments_not_allowed`, `attachment_refused`, `attachment_limit`, `claim_lost`, `thread_changed`, `payment_required`, `own_domain_required`.
    */
   replyToThread(args: ReplyToThreadArgs, options?: CallOptions): Promise<SendResult> {
     return this.call("reply_to_thread", args, options);
@@ -560,7 +561,7 @@ export abstract class Tools {
   /**
    * Marks a thread as needing no answer. A new message reopens it.
    *
-   * Its own refusals: `not_found`, `thread_busy`, `thread_not_closable`.
+   * Its own refusals: `not_found`, `thread_busy`, `thread_not_closable`, `thread_changed`.
    */
   closeThread(args: CloseThreadArgs, options?: CallOptions): Promise<CloseThreadResult> {
     return this.call("close_thread", args, options);
@@ -827,7 +828,7 @@ export abstract class Tools {
   }
 
   /**
-   * Leases the oldest unanswered thread that no other worker holds, or returns null. Read it with `get_thread`, then give `claim` to `reply_to_thread`, which refuses it if the thread has gone to another worker. A reply or `close_thread` ends the lease.
+   * Leases the oldest unanswered thread that no other worker holds, or returns null. Read it with `get_thread`, then give `claim` to `reply_to_thread`, which refuses it once the lease has ended. A new message, from either side, or `close_thread` ends it.
    *
    * Its own refusals: `not_found`.
    */

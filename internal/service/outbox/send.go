@@ -63,7 +63,7 @@ func (t Tools) ReplyToThread(ctx context.Context, req api.ReplyToThreadRequestOb
 	o.args = args
 	o.propose = func(tx *store.Tx) (policy.Proposal, error) {
 		p, err := proposeReply(ctx, tx, caller, args.ThreadID, letter)
-		p.Claim, p.RequiresApproval = args.Claim, opt.Value(args.RequiresApproval)
+		p.Premise, p.RequiresApproval = thread.Premise{Claim: args.Claim, LastRead: args.LastMessageID}, opt.Value(args.RequiresApproval)
 		return p, err
 	}
 	result, err := t.send(ctx, o)

@@ -28,7 +28,7 @@ type Proposal struct {
 	Box              access.Inbox
 	Thread           db.Thread // with no message yet when the proposal starts it
 	Letter           compose.Letter
-	Claim            *string // from claim_thread
+	Premise          thread.Premise
 	Test             bool
 	RequiresApproval bool
 	Approved         bool // by a human, with the campaign that it belongs to
@@ -55,7 +55,7 @@ type judge struct {
 func Admit(ctx context.Context, tx *store.Tx, cfg *config.Config, p Proposal) (Admission, error) {
 	j := judge{Proposal: p, tx: tx, cfg: cfg, figures: quota.Policy(cfg, p.Box.Space)}
 	for _, rule := range []func(context.Context) error{
-		j.sender, j.chooseLane, j.testRecipient, j.claim, j.copies, j.files, j.blocks, j.duplicate, j.backlog, j.keyCap, j.trial,
+		j.sender, j.chooseLane, j.testRecipient, j.premise, j.copies, j.files, j.blocks, j.duplicate, j.backlog, j.keyCap, j.trial,
 		j.chooseHold, j.paid,
 	} {
 		if err := rule(ctx); err != nil {
@@ -117,12 +117,7 @@ func (j *judge) testRecipient(context.Context) error {
 	return nil
 }
 
-func (j *judge) claim(ctx context.Context) error {
-	if j.Claim == nil {
-		return nil
-	}
-	return thread.Holds(ctx, j.tx, j.Thread.ID, *j.Claim)
-}
+func (j *judge) premise(ctx context.Context) error { return j.Premise.Check(ctx, j.tx, j.Thread) }
 
 func (j *judge) copies(ctx context.Context) error {
 	copies := j.Letter.Recipients()[1:]

@@ -55,7 +55,7 @@ type watch struct {
 	query         db.EventArrivalsParams
 	thread        id.Thread
 	from, subject string
-	unreadUpTo    int64 // up to this position, only unread mail counts
+	backlogEnd    int64 // up to this position, mail that was read or closed does not count
 	found         []id.Message
 }
 
@@ -109,7 +109,7 @@ func (t Tools) newWatch(ctx context.Context, caller *access.Caller, args *api.Wa
 		return w, cmp.Or(err, badCursor)
 	}
 	recent, err := journal.PositionAt(ctx, q, caller.Space, q.Now().Add(-recentSpan))
-	w.query.AfterPosition, w.unreadUpTo = min(recent-1, head), head
+	w.query.AfterPosition, w.backlogEnd = min(recent-1, head), head
 	return w, err
 }
 
@@ -139,7 +139,7 @@ func (t Tools) look(ctx context.Context, w *watch) (bool, error) {
 }
 
 func (w *watch) wants(row db.EventArrivalsRow) bool {
-	return !row.ID.IsZero() && w.caller.Reaches(row.InboxID) && (row.Unread || row.Position > w.unreadUpTo) &&
+	return !row.ID.IsZero() && w.caller.Reaches(row.InboxID) && (row.Unhandled || row.Position > w.backlogEnd) &&
 		(w.thread.IsZero() || w.thread == row.ThreadID) && (w.from == "" || address.Covers(w.from, row.FromAddress)) &&
 		(w.subject == "" || strings.Contains(plaintext.Fold(row.Subject), w.subject))
 }

@@ -6,9 +6,6 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
-	"github.com/facteur-mail/facteur/gen/tools"
-	"github.com/facteur-mail/facteur/internal/platform/id"
-	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
@@ -31,19 +28,11 @@ func (t Tools) ClaimThread(ctx context.Context, req api.ClaimThreadRequestObject
 			return api.Lease{}, store.IgnoreMissing(err)
 		}
 		row := db.ThreadLeaseUpsertParams{
-			ThreadID: free.Thread.ID, Token: secret.Random()[:16], Until: tx.Now().Add(time.Duration(*req.Body.LeaseSeconds) * time.Second),
+			ThreadID: free.Thread.ID, MessageCount: free.Thread.MessageCount, Token: secret.Random()[:16],
+			Until: tx.Now().Add(time.Duration(*req.Body.LeaseSeconds) * time.Second),
 		}
 		lease := api.Lease{Thread: new(View(caller.Space, free.Thread)), Claim: &row.Token, ExpiresAt: caller.Space.InstantOrNil(&row.Until)}
 		return lease, tx.ThreadLeaseUpsert(ctx, row)
 	})
 	return api.ClaimThread200JSONResponse(lease), err
-}
-
-// Holds refuses a claim that is no longer the thread's. One that has run out holds until another worker takes over.
-func Holds(ctx context.Context, tx *store.Tx, thread id.Thread, claim string) error {
-	held, err := tx.ThreadLeaseHeld(ctx, db.ThreadLeaseHeldParams{ThreadID: thread, Token: claim})
-	if err == nil && !held {
-		return refusal.New(tools.ClaimLost)
-	}
-	return err
 }

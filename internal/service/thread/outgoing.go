@@ -60,7 +60,8 @@ func Write(ctx context.Context, tx *store.Tx, t *db.Thread, letter compose.Lette
 			return db.Message{}, err
 		}
 	}
-	t.Unanswered, t.Unread, t.ReadCount = false, false, t.MessageCount
+	t.Unanswered = false
+	markRead(t)
 	if !Final(*t) {
 		t.Status = api.ThreadStatusOpen
 	}

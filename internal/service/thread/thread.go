@@ -75,6 +75,8 @@ func add(ctx context.Context, tx *store.Tx, t *db.Thread, m *db.Message, body db
 	return tx.MessageBodyInsert(ctx, db.MessageBodyInsertParams(body))
 }
 
+func markRead(t *db.Thread) { t.Unread, t.ReadCount = false, t.MessageCount }
+
 func save(ctx context.Context, tx *store.Tx, t db.Thread) error {
 	return tx.ThreadUpdate(ctx, db.ThreadUpdateParams(t))
 }

@@ -31,7 +31,7 @@ func (t Tools) ClassifyThread(ctx context.Context, req api.ClassifyThreadRequest
 		thread.Labels = opt.Distinct(opt.Or(args.Labels, thread.Labels))
 		thread.Archived = opt.Or(args.Archived, thread.Archived)
 		if opt.Value(args.Read) {
-			thread.Unread, thread.ReadCount = false, thread.MessageCount
+			markRead(&thread)
 		} else if args.Read != nil {
 			thread.Unread, thread.ReadCount = thread.LastInboundAt != nil, 0
 		}
@@ -58,6 +58,9 @@ func (t Tools) CloseThread(ctx context.Context, req api.CloseThreadRequestObject
 		}
 		if busy, err := tx.OutboxThreadBusy(ctx, thread.ID); err != nil || busy {
 			return cmp.Or(err, error(refusal.New(tools.ThreadBusy)))
+		}
+		if err := (Premise{LastRead: req.Body.LastMessageID}).Check(ctx, tx, thread); err != nil {
+			return err
 		}
 		if result.Closed = thread.Status != api.ThreadStatusClosed; result.Closed {
 			journal.Record(tx, caller.Space, caller.Actor(), journal.OfThread(journal.ThreadClosed, thread))

@@ -17,9 +17,15 @@ tool:
     result: '{{say "tool.send_email.result" .}}'
 refusal:
   claim_lost:
-    message: The thread has been answered, closed or leased to another worker.
+    message: The thread has a new message, or has been closed or leased to another worker.
     hint: Drop this answer, and call claim_thread again.
+  thread_changed:
+    message: Someone has written in the thread since last_message_id.
+    hint: Read it again with get_thread. It may need another answer, or none.
   invalid_argument:
+    other_thread:
+      message: '{{.param}} is not a message of this thread.'
+      hint: Give the id of the last message in get_thread.
     words:
       message: '{{.param}} holds no word.'
       hint: Give letters or digits to look for.

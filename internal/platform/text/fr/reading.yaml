@@ -19,8 +19,8 @@ tool:
     title: Réserver un fil
     description: >-
       Réserve le plus ancien fil sans réponse qu’aucun autre agent ne tient, ou rend null. Lisez-le avec `get_thread`, puis
-      donnez `claim` à `reply_to_thread`, qui le refuse si le fil est passé à un autre. Une réponse ou `close_thread` met
-      fin à la réservation.
+      donnez `claim` à `reply_to_thread`, qui le refuse une fois la réservation finie. Un nouveau message, d’un côté ou de
+      l’autre, ou `close_thread` y met fin.
     result: >-
       {{with .thread}}Le fil {{.id}} est à vous jusqu’à {{$.expires_at}}. Répondez avec claim = "{{$.claim}}".{{else}}Aucun
       fil libre n’attend de réponse.{{end}}
@@ -32,9 +32,15 @@ tool:
     result: '{{say "tool.send_email.result" .}}'
 refusal:
   claim_lost:
-    message: Le fil a reçu une réponse, a été fermé ou a été réservé par un autre agent.
+    message: Le fil a un nouveau message, a été fermé ou a été réservé par un autre agent.
     hint: Abandonnez cette réponse, et rappelez claim_thread.
+  thread_changed:
+    message: Quelqu’un a écrit dans le fil depuis last_message_id.
+    hint: Relisez-le avec get_thread. Il lui faut peut-être une autre réponse, ou aucune.
   invalid_argument:
+    other_thread:
+      message: '{{.param}} n’est pas un message de ce fil.'
+      hint: Donnez l’identifiant du dernier message de get_thread.
     words:
       message: '{{.param}} ne contient aucun mot.'
       hint: Donnez des lettres ou des chiffres à chercher.
