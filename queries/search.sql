@@ -25,7 +25,16 @@ JOIN messages m ON m.id = found.message_id
 JOIN message_bodies b ON b.message_id = found.message_id
 ORDER BY found.rank DESC, found.message_id DESC;
 
--- A merge goes on until the list is empty, which in a burst would be never. So it waits for a lull.
--- name: SearchMergeInLull :exec
-SELECT gin_clean_pending_list('search_words')
-WHERE coalesce((SELECT created_at FROM search_entries ORDER BY message_id DESC OFFSET @burst::int LIMIT 1) <= @since::timestamptz, true);
+-- name: SearchInBurst :one
+SELECT coalesce((SELECT created_at FROM search_entries ORDER BY message_id DESC OFFSET @burst::int LIMIT 1) > @since::timestamptz, false)::boolean;
+
+-- It goes on until no entry waits, which in a burst would be never.
+-- name: SearchMergeAll :exec
+SELECT gin_clean_pending_list('search_words');
+
+-- The only merge that stops at the entries it found is that of a write which finds too many waiting. So this is such a
+-- write, with a lower limit than the others have. It spoils the newest entry: roll it back. The merge stays.
+-- name: SearchMergeSoFar :execrows
+UPDATE search_entries SET words = '{0}'
+WHERE message_id = (SELECT message_id FROM search_entries ORDER BY message_id DESC LIMIT 1)
+  AND set_config('gin_pending_list_limit', '8MB', true) <> '';

@@ -11,5 +11,7 @@ CREATE TABLE search_entries (
 ) WITH (toast_tuple_target = 8160);
 -- Hashes do not compress, and stay in their row if a page can hold them.
 ALTER TABLE search_entries ALTER words SET STORAGE EXTERNAL;
+-- Their statistics are slow to gather, and a generic plan has no use for them.
+ALTER TABLE search_entries ALTER words SET STATISTICS 0, ALTER heading SET STATISTICS 0;
 -- New entries wait in a list, which searches read too. Merging costs by distinct word, so a long list makes a burst cheap.
-CREATE INDEX search_words ON search_entries USING gin (words) WITH (gin_pending_list_limit = 16384);
+CREATE INDEX search_words ON search_entries USING gin (words);

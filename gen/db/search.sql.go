@@ -116,6 +116,22 @@ func (q *Queries) SearchDelete(ctx context.Context, messageID id.Message) error 
 	return err
 }
 
+const searchInBurst = `-- name: SearchInBurst :one
+SELECT coalesce((SELECT created_at FROM search_entries ORDER BY message_id DESC OFFSET $1::int LIMIT 1) > $2::timestamptz, false)::boolean
+`
+
+type SearchInBurstParams struct {
+	Burst int
+	Since time.Time
+}
+
+func (q *Queries) SearchInBurst(ctx context.Context, arg SearchInBurstParams) (bool, error) {
+	row := q.db.QueryRow(ctx, searchInBurst, arg.Burst, arg.Since)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const searchInsert = `-- name: SearchInsert :exec
 INSERT INTO search_entries (message_id, inbox_id, created_at, sender, has_files, heading, words) VALUES ($1, $2, $3, $4, $5, $6, $7)
 `
@@ -143,18 +159,28 @@ func (q *Queries) SearchInsert(ctx context.Context, arg SearchInsertParams) erro
 	return err
 }
 
-const searchMergeInLull = `-- name: SearchMergeInLull :exec
+const searchMergeAll = `-- name: SearchMergeAll :exec
 SELECT gin_clean_pending_list('search_words')
-WHERE coalesce((SELECT created_at FROM search_entries ORDER BY message_id DESC OFFSET $1::int LIMIT 1) <= $2::timestamptz, true)
 `
 
-type SearchMergeInLullParams struct {
-	Burst int
-	Since time.Time
+// It goes on until no entry waits, which in a burst would be never.
+func (q *Queries) SearchMergeAll(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, searchMergeAll)
+	return err
 }
 
-// A merge goes on until the list is empty, which in a burst would be never. So it waits for a lull.
-func (q *Queries) SearchMergeInLull(ctx context.Context, arg SearchMergeInLullParams) error {
-	_, err := q.db.Exec(ctx, searchMergeInLull, arg.Burst, arg.Since)
-	return err
+const searchMergeSoFar = `-- name: SearchMergeSoFar :execrows
+UPDATE search_entries SET words = '{0}'
+WHERE message_id = (SELECT message_id FROM search_entries ORDER BY message_id DESC LIMIT 1)
+  AND set_config('gin_pending_list_limit', '8MB', true) <> ''
+`
+
+// The only merge that stops at the entries it found is that of a write which finds too many waiting. So this is such a
+// write, with a lower limit than the others have. It spoils the newest entry: roll it back. The merge stays.
+func (q *Queries) SearchMergeSoFar(ctx context.Context) (int64, error) {
+	result, err := q.db.Exec(ctx, searchMergeSoFar)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }

@@ -116,7 +116,8 @@ SET enable_seqscan = off;
 SET random_page_cost = 1.1;
 SET jit = off;
 SET idle_in_transaction_session_timeout = '10s'; -- or a node that is frozen or cut off keeps its locks for hours
-SET work_mem = '32MB'; -- for the words that wait to enter the search index
+SET gin_pending_list_limit = '48MB'; -- the words that wait to enter the search index; a task merges them well before
+SET work_mem = '32MB'; -- to merge them in one pass
 SELECT set_config(name, 'lz4', false) FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals);
 SELECT set_config(name, 'on', false) FROM pg_settings WHERE name = 'synchronous_commit' AND setting = 'off'`
 

@@ -81,3 +81,18 @@ func TestSearchFollowsADraftsEdits(t *testing.T) {
 	ada.Do("remove_attachment", Args{"attachment_id": ada.Message(draft.ID).Message.Attachments[0].ID})
 	apptest.Equal(t, "a removed file", found(ada, "harvest"), nil)
 }
+
+func TestSearchIsMergedDuringABurstAndLosesNothing(t *testing.T) {
+	srv, ada := start(t)
+	for i := range 60 {
+		post(ada, bob, fmt.Sprint("Note ", i), fmt.Sprint("word", i))
+	}
+	// A burst that does not end, with 12 MB of words that wait.
+	_, err := srv.DB.Pool.Exec(t.Context(), `UPDATE search_entries
+		SET created_at = created_at + interval '1 day', words = words || ARRAY(SELECT generate_series(1, 10000))`)
+	srv.Must(err)
+	_, err = srv.DB.Pool.Exec(t.Context(), `CREATE EXTENSION pgstattuple`)
+	srv.Must(err)
+	srv.Await("a merge", func() bool { return srv.Count(`pgstatginindex('search_words') WHERE pending_pages < 100`) == 1 })
+	apptest.Equal(t, "the oldest and the newest", append(found(ada, "word0"), found(ada, "word59")...), []string{"Note 0", "Note 59"})
+}

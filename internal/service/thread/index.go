@@ -4,15 +4,12 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"log/slog"
 	"slices"
-	"time"
 
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/mail/compose"
 	"github.com/facteur-mail/facteur/internal/mail/parse"
 	"github.com/facteur-mail/facteur/internal/mail/words"
-	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 )
@@ -76,20 +73,4 @@ func reindex(ctx context.Context, tx *store.Tx, message id.Message) error {
 		letter.Files = append(letter.Files, compose.File{Name: file.Filename})
 	}
 	return errors.Join(err, tx.SearchDelete(ctx, message), index(ctx, tx, whole.Message, letterWords(letter)))
-}
-
-// Mail comes in a burst when this many messages are indexed between two merges.
-const (
-	mergeInterval = 2 * time.Second
-	burst         = 100
-)
-
-// TendIndex merges new entries into the search index until ctx ends. Without it searches are right, but slower.
-func TendIndex(ctx context.Context, database *store.DB, log *slog.Logger) {
-	for clock.Sleep(ctx, mergeInterval) {
-		err := database.SearchMergeInLull(ctx, db.SearchMergeInLullParams{Burst: burst, Since: database.Now().Add(-mergeInterval)})
-		if err != nil && ctx.Err() == nil {
-			log.WarnContext(ctx, "could not merge the search index", "error", err)
-		}
-	}
 }
