@@ -47,3 +47,14 @@ CREATE TABLE dav_contents (
     PRIMARY KEY (inbox_id, kind, name),
     FOREIGN KEY (inbox_id, kind, name) REFERENCES dav_objects ON DELETE CASCADE
 );
+
+-- A change to an event whose mail has not left. If that mail is cancelled, the event is put back.
+CREATE TABLE calendar_undos (
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    inbox_id    inbox_id NOT NULL REFERENCES inboxes ON DELETE CASCADE,
+    uid         text NOT NULL,
+    former      bytea,         -- null if the change made the event
+    etag        text NOT NULL, -- of the event as the change left it
+    message_ids message_id[] NOT NULL
+);
+CREATE INDEX ON calendar_undos (inbox_id, uid, id);

@@ -84,6 +84,15 @@ type AudienceMember struct {
 	CreatedAt  time.Time
 }
 
+type CalendarUndo struct {
+	ID         int64
+	InboxID    id.Inbox
+	UID        string
+	Former     []byte
+	Etag       string
+	MessageIDs []id.Message
+}
+
 type Campaign struct {
 	ID           id.Campaign
 	SpaceID      id.Space

@@ -51,10 +51,12 @@ func (t Tools) carryOut(ctx context.Context, o order, edit func(*change) (ical.O
 		if err := c.open(ctx); err != nil {
 			return api.CalendarChange{}, err
 		}
-		before := c.Bytes()
+		before, former := c.Bytes(), c.stored
 		shown, err := edit(c)
 		if err == nil && !bytes.Equal(before, c.Bytes()) {
-			err = c.save(ctx, tx)
+			if err = c.save(ctx, tx); err == nil {
+				err = c.keepUndo(ctx, former)
+			}
 		}
 		if errors.Is(err, dav.ErrFull) || errors.Is(err, dav.ErrTooLarge) {
 			err = refusal.Invalid("inbox_id", "calendar_full")
