@@ -83,6 +83,7 @@ func (b *base) runner(s *services) *jobs.Runner {
 	r.Every(10*time.Minute, "prune events", b.hold.Chore(pruner.Events))
 	r.Every(10*time.Minute, "prune", b.hold.Chore(pruner.Expired))
 	r.Every(time.Hour, "prune sign-ins", s.signIn.Prune)
+	r.Every(time.Hour, "prune OAuth clients", s.connections.Prune)
 	r.Every(time.Minute, "prune request limits", func(ctx context.Context) error { return requestlimit.Prune(ctx, database) })
 	return r
 }

@@ -43,7 +43,7 @@ func (s *Server) routes(parts *services) http.Handler {
 
 	edge.Routes(router)
 	router.With(edge.SameOrigin, edge.Identify).Handle("/mcp", overMCP)
-	oauth.NewServer(edge, sessions, parts.signIn).Routes(router, overMCP)
+	oauth.NewServer(edge, sessions, parts.connections).Routes(router, overMCP)
 	router.Get("/guide", guide.Page(s.Config))
 	explorer.Routes(router, s.Config)
 	s.routeLinks(router, edge, parts)

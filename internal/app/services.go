@@ -13,6 +13,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/calendar"
 	"github.com/facteur-mail/facteur/internal/service/campaign"
 	"github.com/facteur-mail/facteur/internal/service/closing"
+	"github.com/facteur-mail/facteur/internal/service/connection"
 	"github.com/facteur-mail/facteur/internal/service/contact"
 	"github.com/facteur-mail/facteur/internal/service/credential"
 	"github.com/facteur-mail/facteur/internal/service/dkim"
@@ -110,6 +111,7 @@ type services struct {
 	logins      *credential.Logins
 	mailer      notice.Mailer
 	signIn      signin.Desk
+	connections connection.Desk
 	workspace   workspace.Workspace
 	gate        *httpapi.Gate
 }
@@ -142,7 +144,8 @@ func (b *base) wire(opts Options) (*services, error) {
 	b.onStop(s.attachments.Texts.Close)
 	s.webhooks = webhook.Tools{DB: database, Config: cfg, Client: safehttp.New(s.domains.Resolver, cfg.WebhookAllow, opts.RootCAs), Log: b.log}
 	b.onStop(s.webhooks.Client.Close)
-	s.signIn = signin.Desk{DB: database, Config: cfg, Web: s.webhooks.Client, Codes: codes}
+	s.signIn = signin.Desk{DB: database, Config: cfg, Codes: codes}
+	s.connections = connection.Desk{DB: database, Config: cfg, Web: s.webhooks.Client}
 	// It reaches the gate only when called, since its own tools are among those that the gate is made from.
 	s.workspace = workspace.Workspace{DB: database, Config: cfg, Call: func(ctx context.Context, tool string, arguments []byte) httpapi.Answer {
 		return s.gate.Call(ctx, tool, arguments)

@@ -15,7 +15,7 @@ import (
 
 // serviceOrder lists the services, top first. Each imports only those after it.
 var serviceOrder = strings.Fields(`
-	backup doctor pruning operator signup signin mcpapp closing billing export report settings keys campaign importing contact screening reading folder
+	backup doctor pruning operator signup signin connection mcpapp closing billing export report settings keys campaign importing contact screening reading folder
 	sandbox attached delivery inbound postmaster feedback calendar dav attachment draft domain suppression outbox policy thread
 	credential inbox plan quota webhook otp notice dkim space journal access content hold`)
 

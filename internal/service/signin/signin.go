@@ -1,5 +1,4 @@
-// Package signin lets a human in: to the workspace by a mailed code, and through their assistant by OAuth. It also
-// calls them in when drafts wait.
+// Package signin lets a human into the workspace by a mailed code, and calls them there when drafts wait.
 package signin
 
 import (
@@ -8,7 +7,6 @@ import (
 
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
-	"github.com/facteur-mail/facteur/internal/platform/safehttp"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
@@ -25,7 +23,6 @@ type Desk struct {
 	DB     *store.DB
 	Config *config.Config
 	Codes  otp.Codes
-	Web    *safehttp.Client // fetches what clients publish about themselves
 }
 
 // AskCode has a code mailed to an address, if it is a human's. Only the job finds that out, so that this takes the
@@ -116,5 +113,5 @@ func (d Desk) Enter(ctx context.Context, ticket string) (string, error) {
 // Prune forgets what has run out.
 func (d Desk) Prune(ctx context.Context) error {
 	q := d.DB.Session
-	return errors.Join(access.Prune(ctx, q), otp.PruneSignIn(ctx, q), pruneClients(ctx, q), pruneReminders(ctx, q))
+	return errors.Join(access.Prune(ctx, q), otp.PruneSignIn(ctx, q), pruneReminders(ctx, q))
 }

@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/signin"
+	"github.com/facteur-mail/facteur/internal/service/connection"
 )
 
 type object = map[string]any
@@ -41,8 +41,8 @@ func (s *Server) describeServer(w http.ResponseWriter, r *http.Request) {
 		"response_modes_supported":                       []string{"query"},
 		"grant_types_supported":                          []string{codeGrant, refreshGrant},
 		"code_challenge_methods_supported":               []string{challengeMethod},
-		"token_endpoint_auth_methods_supported":          signin.AuthMethods(),
-		"revocation_endpoint_auth_methods_supported":     signin.AuthMethods(),
+		"token_endpoint_auth_methods_supported":          connection.AuthMethods(),
+		"revocation_endpoint_auth_methods_supported":     connection.AuthMethods(),
 		"authorization_response_iss_parameter_supported": true,
 		"client_id_metadata_document_supported":          s.desk.Config.Live, // a sandbox fetches nothing, so its clients must register
 	})

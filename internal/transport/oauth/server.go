@@ -16,7 +16,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/signin"
+	"github.com/facteur-mail/facteur/internal/service/connection"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
 	"github.com/facteur-mail/facteur/internal/transport/session"
 )
@@ -42,11 +42,11 @@ const (
 type Server struct {
 	edge     *httpapi.Edge
 	sessions *session.Sessions
-	desk     signin.Desk
+	desk     connection.Desk
 }
 
 // NewServer returns the server of requests that have been through the edge's Receive.
-func NewServer(edge *httpapi.Edge, sessions *session.Sessions, desk signin.Desk) *Server {
+func NewServer(edge *httpapi.Edge, sessions *session.Sessions, desk connection.Desk) *Server {
 	return &Server{edge: edge, sessions: sessions, desk: desk}
 }
 
@@ -115,13 +115,13 @@ func (s *Server) issuer(r *http.Request) string {
 func (s *Server) checkParams(r *http.Request, params url.Values) error {
 	for name, values := range params {
 		if len(values) > 1 && name != "resource" {
-			return signin.Fault(signin.InvalidRequest, "a parameter is repeated")
+			return connection.Fault(connection.InvalidRequest, "a parameter is repeated")
 		}
 	}
 	ours := s.issuer(r) + connectPath
 	for _, resource := range params["resource"] {
 		if base, _, _ := strings.Cut(resource, "?"); resource != "" && !strings.EqualFold(strings.TrimSuffix(base, "/"), ours) {
-			return signin.Fault(signin.InvalidTarget, "the only resource is "+ours)
+			return connection.Fault(connection.InvalidTarget, "the only resource is "+ours)
 		}
 	}
 	return nil

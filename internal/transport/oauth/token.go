@@ -10,7 +10,7 @@ import (
 
 	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/signin"
+	"github.com/facteur-mail/facteur/internal/service/connection"
 	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
@@ -24,12 +24,12 @@ func (s *Server) endpoint(limit requestlimit.Limit, handle func(http.ResponseWri
 	return func(w http.ResponseWriter, r *http.Request) {
 		if err := s.edge.Count(limiter, access.From(r.Context())); err != nil {
 			_, status := s.edge.Announce(w, r, err)
-			answer(w, status, signin.Fault(signin.TemporarilyUnavailable, "too many requests"))
+			answer(w, status, connection.Fault(connection.TemporarilyUnavailable, "too many requests"))
 			return
 		}
 		err := handle(w, r)
-		switch fault, isFault := errors.AsType[*signin.OAuthError](err); {
-		case isFault && fault.Code == signin.InvalidClient:
+		switch fault, isFault := errors.AsType[*connection.OAuthError](err); {
+		case isFault && fault.Code == connection.InvalidClient:
 			w.Header().Set("WWW-Authenticate", `Basic realm="facteur"`)
 			answer(w, http.StatusUnauthorized, fault)
 		case isFault:
@@ -48,9 +48,9 @@ func answer(w http.ResponseWriter, status int, body any) {
 
 // register follows RFC 7591 §3.
 func (s *Server) register(w http.ResponseWriter, r *http.Request) error {
-	var asked signin.Client
-	if json.NewDecoder(io.LimitReader(r.Body, signin.MaxMetadata)).Decode(&asked) != nil {
-		return signin.Fault(signin.InvalidClientMetadata, "the body is not a small JSON object of client metadata")
+	var asked connection.Client
+	if json.NewDecoder(io.LimitReader(r.Body, connection.MaxMetadata)).Decode(&asked) != nil {
+		return connection.Fault(connection.InvalidClientMetadata, "the body is not a small JSON object of client metadata")
 	}
 	client, clientSecret, err := s.desk.Register(r.Context(), asked)
 	if err != nil {
@@ -89,13 +89,13 @@ func (s *Server) grant(r *http.Request, clientID string) (none access.Tokens, er
 	switch field("grant_type") {
 	case codeGrant:
 		if !verifierForm.MatchString(field("code_verifier")) {
-			return none, signin.Fault(signin.InvalidGrant, "code_verifier must be 43 to 128 unreserved characters")
+			return none, connection.Fault(connection.InvalidGrant, "code_verifier must be 43 to 128 unreserved characters")
 		}
 		return s.desk.Exchange(r.Context(), clientID, field("code"), field("code_verifier"), field("redirect_uri"))
 	case refreshGrant:
 		return s.desk.Refresh(r.Context(), clientID, field("refresh_token"))
 	}
-	return none, signin.Fault(signin.UnsupportedGrantType, "grant_type must be "+codeGrant+" or "+refreshGrant)
+	return none, connection.Fault(connection.UnsupportedGrantType, "grant_type must be "+codeGrant+" or "+refreshGrant)
 }
 
 // revoke follows RFC 7009 §2.
@@ -105,7 +105,7 @@ func (s *Server) revoke(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if r.PostForm.Get("token") == "" {
-		return signin.Fault(signin.InvalidRequest, "token is missing")
+		return connection.Fault(connection.InvalidRequest, "token is missing")
 	}
 	return s.desk.Revoke(r.Context(), clientID, r.PostForm.Get("token"))
 }
@@ -113,7 +113,7 @@ func (s *Server) revoke(w http.ResponseWriter, r *http.Request) error {
 // readClient parses a request's form, and returns the client that it comes from (RFC 6749 §2.3.1).
 func (s *Server) readClient(w http.ResponseWriter, r *http.Request) (string, error) {
 	if session.ReadForm(w, r, maxForm) != nil || len(r.PostForm) == 0 {
-		return "", signin.Fault(signin.InvalidRequest, "the body must be a small application/x-www-form-urlencoded form")
+		return "", connection.Fault(connection.InvalidRequest, "the body must be a small application/x-www-form-urlencoded form")
 	}
 	if err := s.checkParams(r, r.PostForm); err != nil {
 		return "", err

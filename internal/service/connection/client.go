@@ -1,4 +1,4 @@
-package signin
+package connection
 
 import (
 	"cmp"
@@ -168,6 +168,8 @@ func cleanName(name string) string {
 	return cmp.Or(strings.TrimSpace(fmt.Sprintf("%.*s", maxName, strings.Join(words, " "))), "Assistant")
 }
 
-func pruneClients(ctx context.Context, q store.Session) error {
-	return q.ClientPrune(ctx, db.ClientPruneParams{UsedBefore: q.Now().Add(-idleClientLife), CreatedBefore: q.Now().Add(-unusedClientLife)})
+// Prune forgets the clients that have long been idle.
+func (d Desk) Prune(ctx context.Context) error {
+	now := d.DB.Now()
+	return d.DB.ClientPrune(ctx, db.ClientPruneParams{UsedBefore: now.Add(-idleClientLife), CreatedBefore: now.Add(-unusedClientLife)})
 }

@@ -1,4 +1,5 @@
-package signin
+// Package connection lets a human's own assistant in, by OAuth: its client, their consent and its tokens.
+package connection
 
 import (
 	"cmp"
@@ -11,8 +12,10 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
+	"github.com/facteur-mail/facteur/internal/platform/safehttp"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
@@ -22,6 +25,13 @@ import (
 
 // Clients connect afresh without revoking, so past the bound the longest idle connection makes room.
 const maxConnections = 20
+
+// Desk makes and ends connections.
+type Desk struct {
+	DB     *store.DB
+	Config *config.Config
+	Web    *safehttp.Client // fetches what clients publish about themselves
+}
 
 // Consent records that a signed-in human lets a client in, and returns the authorization code.
 func (d Desk) Consent(ctx context.Context, human *access.Caller, client Client, redirect Redirect, challenge string) (string, error) {

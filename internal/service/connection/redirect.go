@@ -1,4 +1,4 @@
-package signin
+package connection
 
 import (
 	"net/url"

@@ -1,4 +1,4 @@
-package signin
+package connection
 
 // The error codes of RFC 6749 §4.1.2.1 and §5.2, RFC 7591 §3.2.2 and RFC 8707 §2.
 const (
