@@ -10,8 +10,8 @@ import (
 
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
+	"github.com/facteur-mail/facteur/internal/platform/durable"
 	"github.com/facteur-mail/facteur/internal/platform/postgres"
-	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/service/backup"
 )
 
@@ -22,7 +22,10 @@ func Backup(ctx context.Context, cfg *config.Config, log *slog.Logger, path stri
 	}
 	b := &base{Config: cfg, log: log}
 	defer b.Stop()
-	key, err := b.openAsItIs(ctx)
+	if err := b.openAsItIs(ctx); err != nil {
+		return backup.Manifest{}, err
+	}
+	key, err := readKey(cfg)
 	if err != nil {
 		return backup.Manifest{}, err
 	}
@@ -38,51 +41,35 @@ func Backup(ctx context.Context, cfg *config.Config, log *slog.Logger, path stri
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return manifest, err
 	}
-	return manifest, renameDurably(draft.Name(), path)
+	return manifest, durable.Rename(draft.Name(), path)
 }
 
 // openAsItIs is open, but creates and migrates nothing: wrong settings must not yield the backup of an empty server.
-func (b *base) openAsItIs(ctx context.Context) (key string, err error) {
+func (b *base) openAsItIs(ctx context.Context) error {
 	cfg, url := b.Config, b.Config.DatabaseURL
 	noServer := func(cause error) error {
 		return fmt.Errorf("no %s server to back up; use the same settings as serve: %w", cfg.Mode(), cause)
 	}
-	if key = cfg.SecretKey; key == "" {
-		if key, err = readKeyFile(cfg); err != nil {
-			return "", noServer(err)
-		}
-	}
-	if cfg.Keys, err = secret.NewKeyring(key); err != nil {
-		return "", err
+	if err := b.useKey(); err != nil {
+		return noServer(err)
 	}
 	if url == "" {
 		dir := filepath.Join(cfg.DataDir, postgresFolder)
 		if _, err := os.Stat(dir); err != nil {
-			return "", noServer(err)
+			return noServer(err)
 		}
 		embedded, err := b.run(ctx, postgres.Attach, dir)
 		if err != nil {
-			return "", err
+			return err
 		}
 		url = embedded.URL(cfg.Mode())
 	}
 	if err := b.dial(ctx, url, clock.System{}); err != nil {
-		return "", err
+		return err
 	}
 	server, err := b.DB.ServerGet(ctx)
 	if err != nil {
-		return "", noServer(err)
+		return noServer(err)
 	}
-	return key, b.fit(server, Options{})
-}
-
-func renameDurably(from, to string) error {
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	dir, err := os.Open(filepath.Dir(to))
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
+	return b.fit(server, Options{})
 }

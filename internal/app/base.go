@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/hmac"
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -16,7 +15,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/postgres"
-	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/content"
 	"github.com/facteur-mail/facteur/internal/service/hold"
@@ -58,16 +56,8 @@ func (b *base) Stop() {
 }
 
 // open readies the secret key and the database.
-func (b *base) open(ctx context.Context, opts Options, start startPostgres) error {
-	cfg := b.Config
-	key, err := secretKey(cfg)
-	if err != nil {
-		return err
-	}
-	if cfg.Keys, err = secret.NewKeyring(key); err != nil {
-		return err
-	}
-	url := cfg.DatabaseURL
+func (b *base) open(ctx context.Context, opts Options, start startPostgres) (err error) {
+	cfg, url := b.Config, b.Config.DatabaseURL
 	if url == "" {
 		if url, err = b.embed(ctx, start); err != nil {
 			return err
@@ -77,6 +67,9 @@ func (b *base) open(ctx context.Context, opts Options, start startPostgres) erro
 		return err
 	}
 	if err := b.dial(ctx, url, cmp.Or[clock.Clock](opts.Clock, clock.System{})); err != nil {
+		return err
+	}
+	if err := b.ensureKey(ctx); err != nil {
 		return err
 	}
 	server, err := b.DB.ServerClaim(ctx, db.ServerClaimParams{Mode: cfg.Mode(), KeyCheck: keyCheck(cfg.Keys)})
@@ -125,8 +118,7 @@ func (b *base) fit(server db.Server, opts Options) (err error) {
 	case server.Mode != b.Config.Mode():
 		return fmt.Errorf("FACTEUR_DATABASE_URL: this database belongs to a %s server, and the settings make this one %s", server.Mode, b.Config.Mode())
 	case !hmac.Equal(server.KeyCheck, keyCheck(b.Config.Keys)):
-		return errors.New("FACTEUR_SECRET_KEY: this is not the key that the database was first used with; " +
-			"if that one was generated, it is the file secret.key in the first server's data folder")
+		return wrongKey(b.Config)
 	}
 	if b.DB.Bucket, err = content.OpenBucket(b.Config, server, opts.RootCAs); b.DB.Bucket != nil {
 		b.onStop(b.DB.Bucket.Close)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 	"time"
@@ -87,4 +89,19 @@ func TestTheJournalNeverShowsAGapWhileCommitsRace(t *testing.T) {
 		}
 		return sent == writers*each
 	})
+}
+
+func TestANodeWithoutTheKeySaysSoAndMakesNoOther(t *testing.T) {
+	t.Parallel()
+	first, second := apptest.Start(t, "SECRET_KEY="), t.TempDir()
+	path := filepath.Join(second, "secret.key")
+	apptest.Contains(t, "error", first.RefusesToStart("DATA_DIR="+second), path+" is missing")
+	left, err := os.ReadDir(second)
+	first.Must(err)
+	apptest.Equal(t, "files left in its folder", len(left), 0)
+
+	first.Must(os.WriteFile(path, []byte(secret.NewServerKey()), 0o600))
+	apptest.Contains(t, "error", first.RefusesToStart("DATA_DIR="+second), path+" is not this database's key")
+	first.Must(os.Rename(filepath.Join(first.Config.DataDir, "secret.key"), path))
+	first.Node("DATA_DIR=" + second)
 }

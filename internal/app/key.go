@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,29 +10,65 @@ import (
 	"strings"
 
 	"github.com/facteur-mail/facteur/internal/platform/config"
+	"github.com/facteur-mail/facteur/internal/platform/durable"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
+	"github.com/facteur-mail/facteur/internal/platform/store"
 )
 
-// secretKey returns the key that is set, or else the data folder's, which the first start makes.
-func secretKey(cfg *config.Config) (string, error) {
+// ensureKey is useKey, but makes the key of a new database. One that has served never gets another: it would not fit,
+// and its file would pass for the lost one.
+func (b *base) ensureKey(ctx context.Context) error {
+	if err := b.useKey(); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	_, err := b.DB.ServerGet(ctx)
+	if store.Missing(err) {
+		err = writeKey(b.Config, secret.NewServerKey())
+	}
+	if err != nil {
+		return err
+	}
+	if err = b.useKey(); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s is missing, and this database cannot be used without its key. %s", keyPath(b.Config), keyRemedy)
+	}
+	return err
+}
+
+const keyRemedy = "Copy " + keyFile + " from the first node's data folder, or set FACTEUR_SECRET_KEY to the key that the database " +
+	"was first used with. A backup holds a generated key too: it is secret_key, in the archive's facteur-backup.json"
+
+// useKey derives the keyring from the secret key.
+func (b *base) useKey() error {
+	key, err := readKey(b.Config)
+	if err == nil {
+		b.Config.Keys, err = secret.NewKeyring(key)
+	}
+	return err
+}
+
+// wrongKey says that the key is not the database's.
+func wrongKey(cfg *config.Config) error {
+	source := "FACTEUR_SECRET_KEY"
+	if cfg.SecretKey == "" {
+		source = keyPath(cfg)
+	}
+	return fmt.Errorf("%s is not this database's key. %s", source, keyRemedy)
+}
+
+// keyCheck tells a secret key from another without giving it away.
+func keyCheck(keys *secret.Keyring) []byte { return keys.MAC("key check", "") }
+
+func keyPath(cfg *config.Config) string { return filepath.Join(cfg.DataDir, keyFile) }
+
+// readKey returns the key that is set, or else the data folder's. With neither, the error is fs.ErrNotExist.
+func readKey(cfg *config.Config) (string, error) {
 	if cfg.SecretKey != "" {
 		return cfg.SecretKey, nil
 	}
-	path := filepath.Join(cfg.DataDir, keyFile)
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if err := errors.Join(makeDataDir(cfg), writeOnce(path, secret.NewServerKey()+"\n")); err != nil {
-			return "", err
-		}
-	}
-	return readKeyFile(cfg)
-}
-
-func readKeyFile(cfg *config.Config) (string, error) {
-	path := filepath.Join(cfg.DataDir, keyFile)
-	stored, err := os.ReadFile(path)
+	stored, err := os.ReadFile(keyPath(cfg))
 	key := strings.TrimSpace(string(stored))
 	if err == nil && len(key) < secret.MinKeyLength {
-		err = fmt.Errorf("%s is too short to be a key", path)
+		err = fmt.Errorf("%s is too short to be a key", keyPath(cfg))
 	}
 	if err != nil {
 		return "", fmt.Errorf("FACTEUR_DATA_DIR: %w", err)
@@ -39,22 +76,22 @@ func readKeyFile(cfg *config.Config) (string, error) {
 	return key, nil
 }
 
-// keyCheck tells a secret key from another without giving it away.
-func keyCheck(keys *secret.Keyring) []byte { return keys.MAC("key check", "") }
-
-// writeOnce creates a private file whole or not at all, and yields to another process that got there first.
-func writeOnce(path, text string) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".new-*")
-	if err != nil {
+// writeKey creates the private file whole or not at all, and yields to another process that got there first.
+func writeKey(cfg *config.Config, key string) error {
+	if err := makeDataDir(cfg); err != nil {
 		return err
 	}
+	draft, err := os.CreateTemp(cfg.DataDir, ".new-*")
+	if err != nil {
+		return fmt.Errorf("FACTEUR_DATA_DIR: %w", err)
+	}
 	defer os.Remove(draft.Name()) //nolint:errcheck // a leftover is harmless
-	_, err = draft.WriteString(text)
+	_, err = draft.WriteString(key + "\n")
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	if err := os.Link(draft.Name(), path); !errors.Is(err, fs.ErrExist) {
+	if err := os.Link(draft.Name(), keyPath(cfg)); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return nil
+	return durable.SyncDir(cfg.DataDir)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
+	"github.com/facteur-mail/facteur/internal/platform/durable"
 	"github.com/facteur-mail/facteur/internal/platform/postgres"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
@@ -53,24 +54,20 @@ func (r *restoring) restore(ctx context.Context) error {
 	if !needsFile {
 		return fill(ctx)
 	}
-	path := filepath.Join(cfg.DataDir, keyFile) // first, so that the database is never without it
-	if err := errors.Join(makeDataDir(cfg), writeOnce(path, r.archive.SecretKey+"\n")); err != nil {
+	if err := writeKey(cfg, r.archive.SecretKey); err != nil { // first, so that the database is never without it
 		return err
 	}
 	if err := fill(ctx); err != nil {
-		return errors.Join(err, os.Remove(path))
+		return errors.Join(err, os.Remove(keyPath(cfg)))
 	}
 	return nil
 }
 
 // checkKey checks the key that the server would use, and reports whether that is the archive's.
 func (r *restoring) checkKey() (needsFile bool, err error) {
-	key := r.Config.SecretKey
-	if key == "" {
-		key, err = readKeyFile(r.Config)
-		if needsFile = errors.Is(err, fs.ErrNotExist); err != nil && !needsFile {
-			return false, err
-		}
+	key, err := readKey(r.Config)
+	if needsFile = errors.Is(err, fs.ErrNotExist); err != nil && !needsFile {
+		return false, err
 	}
 	keys, err := secret.NewKeyring(cmp.Or(key, r.archive.SecretKey))
 	switch {
@@ -115,7 +112,7 @@ func (r *restoring) fillFolder(ctx context.Context) error {
 	if r.Stop(); err != nil {
 		return err
 	}
-	return renameDurably(draft, filepath.Join(r.Config.DataDir, postgresFolder))
+	return durable.Rename(draft, filepath.Join(r.Config.DataDir, postgresFolder))
 }
 
 func (r *restoring) fillDatabase(ctx context.Context, url string) error {

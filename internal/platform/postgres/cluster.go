@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/facteur-mail/facteur/internal/platform/durable"
 )
 
 // A cluster is the data of a claimed folder, with what it takes to run a postmaster on it.
@@ -74,14 +76,7 @@ func (c *cluster) create(ctx context.Context) error {
 	if <-initdb.exited; initdb.err != nil {
 		return initdb.failure()
 	}
-	if err := os.Rename(draft, c.dataDir()); err != nil {
-		return err
-	}
-	dir, err := os.Open(c.dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close()) // or a power cut could undo the rename
+	return durable.Rename(draft, c.dataDir())
 }
 
 // start returns a postmaster that takes connections, once what is left of an earlier one has gone.
