@@ -24,6 +24,9 @@ func examine(ctx context.Context, s session) error {
 	if len(wanted) > 0 {
 		s.printf("; The DNS records of %s\n%s\n", s.Config.Domain, records.ZoneFile(wanted))
 	}
+	for _, name := range strayVariables() {
+		s.printf("note  settings: %q is not one, and is ignored\n      `facteur serve --help` lists them.\n", name)
+	}
 	faults := 0
 	for _, finding := range doctor.Examine(ctx) {
 		switch {

@@ -34,6 +34,9 @@ func serve(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	log := newLogger(cmd.ErrOrStderr(), cfg.LogLevel, cfg.LogJSON)
+	for _, name := range strayVariables() {
+		log.Warn("this variable is not a setting, and is ignored; `facteur serve --help` lists them", "name", name)
+	}
 	server, err := app.Start(cmd.Context(), cfg, log, app.Options{})
 	if err != nil {
 		return err

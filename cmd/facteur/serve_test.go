@@ -77,3 +77,12 @@ func TestABadSettingStopsTheStartAndIsNamed(t *testing.T) {
 	m.prints(1, "facteur serve --domain mail.test", "FACTEUR_PUBLIC_URL")
 	m.prints(1, "FACTEUR_LANGUAGE=fr facteur serve --language de", "FACTEUR_LANGUAGE")
 }
+
+func TestQuotedValuesAreReadAndAMisspeltNameIsPointedOut(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.env = append(m.env, `FACTEUR_DATA_DIR="`+m.dir+"/quoted\"\r", "FACTEUR_LANGUAGE='en'", `FACTEUR_DOMAIN=""`, "FACTEUR_DOMIAN=mail.test")
+	m.serve()
+	m.prints(0, "ls quoted; cat log", "secret.key", "mode=sandbox", "name=FACTEUR_DOMIAN")
+	apptest.Equal(t, "what the doctor points out", m.exits(0, "facteur doctor | grep ^note"), "note  settings: \"FACTEUR_DOMIAN\" is not one, and is ignored\n")
+}

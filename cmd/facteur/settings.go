@@ -4,6 +4,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,6 +41,21 @@ func setting(cmd *cobra.Command, s config.Setting) string {
 
 func loadConfig(cmd *cobra.Command) (*config.Config, error) {
 	return config.Load(func(s config.Setting) string { return setting(cmd, s) })
+}
+
+// What admin init exports for the command line's own use.
+var clientVariables = []string{"FACTEUR_URL", "FACTEUR_KEY", "FACTEUR_SPACE", "FACTEUR_INBOX"}
+
+// strayVariables lists those that look like a setting and are none. They are no error: Kubernetes adds some of its own.
+func strayVariables() (stray []string) {
+	for _, variable := range os.Environ() {
+		name, _, _ := strings.Cut(variable, "=")
+		known := slices.Contains(clientVariables, name) || slices.ContainsFunc(config.Settings, func(s config.Setting) bool { return s.Variable() == name })
+		if !known && strings.Contains(strings.ToUpper(name), "FACTEUR_") { // a byte order mark may come first
+			stray = append(stray, name)
+		}
+	}
+	return stray
 }
 
 func newLogger(w io.Writer, level slog.Level, asJSON bool) *slog.Logger {

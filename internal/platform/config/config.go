@@ -76,12 +76,12 @@ type Config struct {
 func Load(lookup func(Setting) string) (*Config, error) {
 	c := &Config{}
 	for _, s := range Settings {
-		if s.makesLive && strings.TrimSpace(lookup(s)) != "" {
+		if s.makesLive && bare(lookup(s)) != "" {
 			c.Live = true
 		}
 	}
 	for _, s := range Settings {
-		value := cmp.Or(strings.TrimSpace(lookup(s)), s.defaultIn(c.Live))
+		value := cmp.Or(bare(lookup(s)), s.defaultIn(c.Live))
 		if value == "" {
 			continue
 		}
@@ -104,7 +104,7 @@ func Load(lookup func(Setting) string) (*Config, error) {
 	}
 	if c.Domain == "" {
 		c.Signups = SignupsClosed
-		if lookup(Setting{Name: "SMTP_ADDR"}) == "" {
+		if bare(lookup(Setting{Name: "SMTP_ADDR"})) == "" {
 			c.SMTPAddr = "" // no MX points here
 		}
 	}

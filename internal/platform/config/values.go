@@ -17,6 +17,15 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 )
 
+// bare drops the line end and the quotes that some readers of a settings file leave on a value, as docker --env-file does.
+func bare(value string) string {
+	value = strings.TrimSpace(value)
+	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
+		return value[1:last]
+	}
+	return value
+}
+
 func oneOf[T ~string](value string, allowed ...T) (T, error) {
 	if chosen := T(strings.ToLower(value)); slices.Contains(allowed, chosen) {
 		return chosen, nil
