@@ -6,12 +6,12 @@ import (
 	"log/slog"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/app"
+	"github.com/facteur-mail/facteur/internal/mail/plaintext"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/transport/cli"
@@ -86,7 +86,7 @@ func (s session) table(rows [][]any) error {
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = strings.Join(strings.FieldsFunc(fmt.Sprint(cell), unicode.IsControl), " ")
+			cells[i] = plaintext.OneLine(fmt.Sprint(cell))
 		}
 		fmt.Fprintln(w, strings.Join(cells, "\t"))
 	}

@@ -7,7 +7,8 @@ import (
 	"net"
 	"net/netip"
 	"strings"
-	"unicode"
+
+	"github.com/facteur-mail/facteur/internal/mail/plaintext"
 )
 
 // Courier makes one attempt at sending. Retries are the caller's.
@@ -66,9 +67,16 @@ type Outcome struct {
 
 const maxReply = 500 // bytes: about one SMTP reply line (RFC 5321 §4.5.3.1.5)
 
-// oneLine makes a stranger's text fit to store and to log.
+// oneLine makes a server's reply one short line.
 func oneLine(text string) string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	line := strings.Join(words, " ")
-	return strings.ToValidUTF8(line[:min(len(line), maxReply)], "")
+	return plaintext.Cut(strings.Join(strings.Fields(plaintext.OneLine(text)), " "), maxReply)
+}
+
+// All gives every recipient the same outcome.
+func All(recipients []string, result Result, reply string) []Outcome {
+	outcomes := make([]Outcome, len(recipients))
+	for i, recipient := range recipients {
+		outcomes[i] = Outcome{Recipient: recipient, Result: result, Reply: reply}
+	}
+	return outcomes
 }

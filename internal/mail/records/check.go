@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/internal/mail/plaintext"
 	"github.com/facteur-mail/facteur/internal/platform/dns"
 )
 
@@ -66,7 +66,7 @@ func TXT(ctx context.Context, resolver dns.Resolver, name string) ([]string, err
 	}
 	values := make([]string, len(published))
 	for i, value := range published {
-		values[i] = fmt.Sprintf("%.*s", longestSeen, strings.Join(strings.FieldsFunc(strings.ToValidUTF8(value, "?"), unicode.IsControl), " "))
+		values[i] = fmt.Sprintf("%.*s", longestSeen, plaintext.OneLine(value))
 	}
 	return values, err
 }

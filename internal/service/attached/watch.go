@@ -3,13 +3,12 @@ package attached
 import (
 	"context"
 	"maps"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/mail/fetch"
+	"github.com/facteur-mail/facteur/internal/mail/plaintext"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/service/inbound"
 )
@@ -60,7 +59,7 @@ func (m Mailboxes) watch(ctx context.Context, to inbound.Recipient) {
 		if ctx.Err() != nil {
 			return
 		}
-		failure := strings.Join(strings.FieldsFunc(strings.ToValidUTF8(err.Error(), "?"), unicode.IsControl), " ")
+		failure := plaintext.OneLine(err.Error())
 		m.Log.WarnContext(ctx, "lost an attached mailbox; reconnecting", "address", to.Address, "error", failure)
 		_ = m.DB.AttachedFail(ctx, db.AttachedFailParams{InboxID: to.Inbox, Failure: failure}) // only for `facteur doctor`
 		if !clock.Sleep(ctx, delay) {
