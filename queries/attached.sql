@@ -24,3 +24,7 @@ WHERE inbox_id = @inbox_id;
 
 -- name: AttachedFail :exec
 UPDATE attached_mailboxes SET failure = @failure WHERE inbox_id = @inbox_id;
+
+-- name: AttachedFull :one
+SELECT (coalesce(sum(t.bytes), 0) >= @cap::bigint)::boolean FROM inboxes i
+JOIN inboxes sibling ON sibling.space_id = i.space_id JOIN storage_tallies t ON t.inbox_id = sibling.id WHERE i.id = @inbox_id;

@@ -77,6 +77,23 @@ func (q *Queries) AttachedFail(ctx context.Context, arg AttachedFailParams) erro
 	return err
 }
 
+const attachedFull = `-- name: AttachedFull :one
+SELECT (coalesce(sum(t.bytes), 0) >= $1::bigint)::boolean FROM inboxes i
+JOIN inboxes sibling ON sibling.space_id = i.space_id JOIN storage_tallies t ON t.inbox_id = sibling.id WHERE i.id = $2
+`
+
+type AttachedFullParams struct {
+	Cap     int64
+	InboxID id.Inbox
+}
+
+func (q *Queries) AttachedFull(ctx context.Context, arg AttachedFullParams) (bool, error) {
+	row := q.db.QueryRow(ctx, attachedFull, arg.Cap, arg.InboxID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const attachedGet = `-- name: AttachedGet :one
 SELECT inbox_id, sealed, attached_at, uid_validity, last_uid, fetched_at, failure FROM attached_mailboxes WHERE inbox_id = $1
 `

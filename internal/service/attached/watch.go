@@ -1,7 +1,9 @@
 package attached
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"sync"
 	"time"
@@ -68,7 +70,7 @@ func (m Mailboxes) watch(ctx context.Context, to inbound.Recipient) {
 	}
 }
 
-// follow fetches over one connection until it fails. It calls caughtUp each time that nothing is left.
+// follow fetches over one connection until it fails. It calls caughtUp each time that nothing more can be fetched.
 func (m Mailboxes) follow(ctx context.Context, to inbound.Recipient, caughtUp func()) error {
 	row, err := m.DB.AttachedGet(ctx, to.Inbox)
 	if err != nil {
@@ -84,7 +86,11 @@ func (m Mailboxes) follow(ctx context.Context, to inbound.Recipient, caughtUp fu
 	}
 	defer mailbox.Close()
 	for {
-		if err := m.catchUp(ctx, mailbox, to); err != nil {
+		err := m.catchUp(ctx, mailbox, to)
+		if errors.Is(err, inbound.ErrFull) { // the mail waits at the provider, and each wake looks for room again
+			err = m.DB.AttachedFail(ctx, db.AttachedFailParams{InboxID: to.Inbox, Failure: err.Error()})
+		}
+		if err != nil {
 			return err
 		}
 		caughtUp()
@@ -111,6 +117,9 @@ func (m Mailboxes) catchUp(ctx context.Context, mailbox *fetch.Mailbox, to inbou
 		return err
 	}
 	for _, uid := range uids {
+		if full, err := m.DB.AttachedFull(ctx, db.AttachedFullParams{InboxID: to.Inbox, Cap: m.Config.StorageBytes}); err != nil || full {
+			return cmp.Or(err, inbound.ErrFull)
+		}
 		message, err := mailbox.Fetch(uid, inbound.MaxBytes)
 		if err == nil && message != nil && (!renumbered || !message.Received.Before(row.AttachedAt.Truncate(time.Second))) {
 			err = m.Intake.Receive(ctx, inbound.Arrival{Raw: message.Raw, Recipients: []inbound.Recipient{to}, Fetched: true, Cut: message.Cut})

@@ -19,6 +19,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/dkim"
+	"github.com/facteur-mail/facteur/internal/service/inbound"
 )
 
 const (
@@ -128,8 +129,12 @@ func (d Doctor) mailboxes(ctx context.Context) []Finding {
 	}
 	findings := make([]Finding, len(rows))
 	for i, row := range rows {
-		findings[i] = well(row.Address, "fetched up to %s", clock.Instant(row.AttachedMailbox.FetchedAt))
-		if failure := row.AttachedMailbox.Failure; failure != "" {
+		switch failure := row.AttachedMailbox.Failure; failure {
+		case "":
+			findings[i] = well(row.Address, "fetched up to %s", clock.Instant(row.AttachedMailbox.FetchedAt))
+		case inbound.ErrFull.Error():
+			findings[i] = ill(row.Address, "its space is full, so new mail waits at the provider", "Delete threads, or raise FACTEUR_STORAGE_MB.")
+		default:
 			findings[i] = ill(row.Address, failure, "If its password or server has changed, run `facteur admin inbox attach` again.")
 		}
 	}

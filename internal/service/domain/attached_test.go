@@ -121,3 +121,19 @@ func TestWhatCannotBeAttached(t *testing.T) {
 	}
 	apptest.Equal(t, "inboxes", len(apptest.Call[api.InboxPage](ada, "list_inboxes", Args{}).Items), 1)
 }
+
+func TestMailWaitsAtTheProviderWhileTheSpaceIsFull(t *testing.T) {
+	t.Parallel()
+	p := startProvider(t)
+	srv, ada := startWithAda(t, "STORAGE_MB=1")
+	desk := p.attachTo(ada)
+	srv.Receive(apptest.Mail{From: "bob@example.net", To: ada.Inbox.Address, Body: strings.Repeat("abcdefghi\n", 100_000)})
+	large := ada.Latest()
+	p.receive("Waits")
+	srv.Await("the fetch to stop", func() bool { return srv.Count("attached_mailboxes WHERE failure <> ''") == 1 })
+	apptest.Equal(t, "messages", srv.Count("messages"), 1)
+
+	ada.Human().Do("delete_thread", Args{"thread_id": large.ThreadID, "confirm": true})
+	p.receive("Next")
+	apptest.Equal(t, "threads", desk.AwaitSubject("Next"), []string{"Next", "Waits"})
+}
