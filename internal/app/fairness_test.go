@@ -8,6 +8,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/app/apptest"
 )
 
+const stuck = `pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`
+
 func TestASpaceStuckBehindALockLeavesConnectionsToTheOthers(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t, "PACING=off")
@@ -24,7 +26,6 @@ func TestASpaceStuckBehindALockLeavesConnectionsToTheOthers(t *testing.T) {
 			apptest.Equal(t, "refusal", answer.Code, "")
 		})
 	}
-	const stuck = `pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`
 	srv.Await("the calls to queue", func() bool { return srv.Count(stuck) >= pool/2 })
 	quiet.Reply(writeTo(quiet, "bob@outside.test").ThreadID)
 	srv.LastTo("bob@outside.test")
@@ -48,4 +49,28 @@ func TestAQuietSpacesMailPassesABusyOnesBacklog(t *testing.T) {
 	release()
 	srv.Settle()
 	apptest.Equal(t, "mails", len(srv.Relay.Messages()), 81)
+}
+
+func TestASpaceThatWaitsForItsSigningKeysHoldsUpNoOthersMail(t *testing.T) {
+	t.Parallel()
+	first := apptest.Start(t, "PACING=off")
+	busy, quiet := first.Init("busy"), first.Init("quiet")
+	busy.OwnDomain("shop.test")
+	first.Stop()
+	srv := first.Node() // which has read no keys yet
+	busy.Client, quiet.Client = busy.On(srv), quiet.On(srv)
+	quiet.Send("bob@outside.test")
+	srv.LastTo("bob@outside.test")
+
+	lock, err := ownConnection(srv).Begin(t.Context())
+	srv.Must(err)
+	_, err = lock.Exec(t.Context(), "LOCK dkim_keys")
+	srv.Must(err)
+	var call sync.WaitGroup
+	call.Go(func() { busy.Try("list_domains", Args{}) })
+	srv.Await("the call to wait", func() bool { return srv.Count(stuck) == 1 })
+	quiet.Send("carol@outside.test")
+	srv.LastTo("carol@outside.test")
+	srv.Must(lock.Rollback(t.Context()))
+	call.Wait()
 }

@@ -24,6 +24,8 @@ type Keyring struct {
 	db  *store.DB
 	cfg *config.Config
 
+	making sync.Mutex // the shared domain's keys, which takes a while
+
 	mu     sync.Mutex
 	parsed map[id.Domain][]auth.Key // under the zero id, the shared domain's; keys never change under one id
 }
@@ -53,18 +55,20 @@ func (k *Keyring) Sign(ctx context.Context, raw []byte, domain string) ([]byte, 
 // Keys returns a domain's keys or, for the zero id, the shared domain's, which the first call makes.
 func (k *Keyring) Keys(ctx context.Context, domain id.Domain) ([]auth.Key, error) {
 	k.mu.Lock()
-	defer k.mu.Unlock()
-	if keys, found := k.parsed[domain]; found {
+	keys, found := k.parsed[domain]
+	k.mu.Unlock() // or one space's wait for the database would stop everyone's signing
+	if found {
 		return keys, nil
 	}
 	sealed, err := k.sealed(ctx, domain)
 	if err != nil {
 		return nil, fmt.Errorf("read DKIM keys: %w", err)
 	}
-	keys, err := k.open(sealed)
-	if err != nil {
+	if keys, err = k.open(sealed); err != nil {
 		return nil, err
 	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
 	if len(k.parsed) >= cacheSize {
 		clear(k.parsed)
 	}
@@ -76,6 +80,8 @@ func (k *Keyring) sealed(ctx context.Context, domain id.Domain) ([]byte, error) 
 	if !domain.IsZero() {
 		return k.db.DKIMKeysOfDomain(ctx, domain)
 	}
+	k.making.Lock()
+	defer k.making.Unlock()
 	sealed, err := k.db.DKIMKeysOfServer(ctx, k.cfg.Domain)
 	if !store.Missing(err) {
 		return sealed, err
