@@ -13,7 +13,6 @@ import (
 	"net/http"
 	"path"
 	"strings"
-	"time"
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
@@ -24,8 +23,7 @@ import (
 
 const (
 	tries       = 2
-	getTimeout  = 25 * time.Second // a caller waits, and the official clients give up after 30 seconds
-	largestSize = 1 << 30          // what PostgreSQL could have held
+	largestSize = 1 << 30 // what PostgreSQL could have held
 )
 
 // The failures that waiting does not cure.
@@ -72,8 +70,6 @@ func (b *Bucket) Put(ctx context.Context, name string, content []byte) (digest [
 
 // Get returns an object, if it still has the digest that Put gave.
 func (b *Bucket) Get(ctx context.Context, name string, digest []byte) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, getTimeout)
-	defer cancel()
 	body, info, _, err := b.client.GetObject(ctx, b.name, b.key(name), minio.GetObjectOptions{})
 	if err != nil {
 		return nil, b.explain("get", name, err)

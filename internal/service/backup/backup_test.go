@@ -8,7 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -212,4 +214,25 @@ func TestARestoreThatFailsMidwayCanBeRunAgain(t *testing.T) {
 	srv.Must(err)
 	defer archive.Close()
 	apptest.Equal(t, "a key that was set, in the archive", archive.SecretKey, "")
+}
+
+func TestABackupOutlivesADownloadThatBreaksOff(t *testing.T) {
+	t.Parallel()
+	bucket := blobtest.Start(t)
+	srv := apptest.Start(t, bucket.Settings()...)
+	srv.Init("ada").ReceiveFile("figures")
+	srv.Move()
+	var broken atomic.Bool
+	bucket.Intercept(func(w http.ResponseWriter, r *http.Request, serve http.HandlerFunc) {
+		if strings.HasSuffix(r.URL.Path, "/mark") || broken.Swap(true) {
+			serve(w, r)
+			return
+		}
+		w.Header().Set("Content-Length", "100") // and no body
+		w.Header().Set("Last-Modified", time.Now().UTC().Format(http.TimeFormat))
+	})
+	manifest, err := app.Backup(t.Context(), srv.Settings(), quiet, filepath.Join(t.TempDir(), "backup.zip"))
+	srv.Must(err)
+	apptest.Equal(t, "a download broke off", broken.Load(), true)
+	apptest.Equal(t, "messages in the backup", manifest.Rows("raw_messages"), 1)
 }

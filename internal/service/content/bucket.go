@@ -20,7 +20,8 @@ import (
 const (
 	markName     = "mark"
 	markText     = "The objects in this folder are a Facteur server's mail. Its database says which is which.\n"
-	checkTimeout = 5 * time.Second
+	checkTimeout = 5 * time.Second // short, since no mail comes in until the start is over
+	adoptTimeout = time.Minute     // a new bucket may make its storage at the first write
 )
 
 // OpenBucket returns the bucket of the settings, or nil. It refuses settings without one if the database has one.
@@ -45,14 +46,16 @@ func Adopt(ctx context.Context, q store.Session, cfg *config.Config, log *slog.L
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
-	defer cancel()
 	if server.Bucket == "" {
+		ctx, cancel := context.WithTimeout(ctx, adoptTimeout)
+		defer cancel()
 		if _, err := q.Bucket.Put(ctx, markName, []byte(markText)); err != nil {
 			return fmt.Errorf("FACTEUR_S3_URL: %w", err)
 		}
 		return q.ServerSetBucket(ctx, cfg.S3.URL.String())
 	}
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
 	err = findMark(ctx, q.Bucket)
 	if errors.Is(err, blob.ErrMissing) || errors.Is(err, blob.ErrDenied) {
 		return fmt.Errorf("FACTEUR_S3_URL: this database keeps mail in %s, and these settings do not lead to it: %w", server.Bucket, err)
@@ -64,6 +67,8 @@ func Adopt(ctx context.Context, q store.Session, cfg *config.Config, log *slog.L
 }
 
 func findMark(ctx context.Context, bucket *blob.Bucket) error {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
 	digest := sha256.Sum256([]byte(markText))
 	_, err := bucket.Get(ctx, markName, digest[:])
 	return err

@@ -14,7 +14,10 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 )
 
-const retryAfter = 30 * time.Second
+const (
+	readTimeout = 25 * time.Second // a caller waits, and the official clients give up after 30 seconds
+	retryAfter  = 30 * time.Second
+)
 
 var errNoBucket = errors.New("the content is in a bucket, which this node was not given")
 
@@ -43,6 +46,8 @@ func fetch(ctx context.Context, q store.Session, row db.ContentOfMessageRow) ([]
 	if q.Bucket == nil {
 		return nil, unavailable(errNoBucket)
 	}
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
 	content, err := q.Bucket.Get(ctx, row.Name, row.Digest)
 	if err != nil {
 		return nil, unavailable(err)

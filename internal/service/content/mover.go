@@ -38,21 +38,27 @@ type Mover struct {
 
 // Run works until ctx ends.
 func (m Mover) Run(ctx context.Context) {
-	for findMark(ctx, m.DB.Bucket) != nil { // start-up has said so
-		if !clock.Sleep(ctx, failurePause) {
+	for err := findMark(ctx, m.DB.Bucket); err != nil; err = findMark(ctx, m.DB.Bucket) {
+		if m.report(ctx, err); !clock.Sleep(ctx, failurePause) {
 			return
 		}
 	}
 	for pause := idlePause; clock.Sleep(ctx, pause); {
 		switch done, err := m.Round(ctx); {
-		case err != nil && ctx.Err() == nil:
-			m.Log.WarnContext(ctx, "could not write to the bucket; mail stays in the database meanwhile", "error", err)
+		case err != nil:
+			m.report(ctx, err)
 			pause = failurePause
 		case done < chunk:
 			pause = idlePause
 		default:
 			pause = 0
 		}
+	}
+}
+
+func (m Mover) report(ctx context.Context, err error) {
+	if ctx.Err() == nil {
+		m.Log.WarnContext(ctx, "could not write to the bucket; new mail stays in the database meanwhile, and deleted mail in the bucket", "error", err)
 	}
 }
 
