@@ -23,12 +23,12 @@ func TestARestoredServerHasTheSameMailAndKeysAndWaitsForItsRelease(t *testing.T)
 	t.Parallel()
 	m, relay, bucket := newMachine(t), mailtest.Start(t), blobtest.Start(t)
 	for _, setting := range append(bucket.Settings(),
-		"DOMAIN=mail.test", "PUBLIC_URL=http://127.0.0.1:0", "RELAY_URL="+relay.URL(), "DNS="+dnstest.Start(t).Addr(), "PACING=off", "SMTP_ADDR=127.0.0.1:0") {
+		"DOMAIN=mail.test", "PUBLIC_URL=https://facteur.mail.test", "RELAY_URL="+relay.URL(), "DNS="+dnstest.Start(t).Addr(), "PACING=off") {
 		m.env = append(m.env, "FACTEUR_"+setting)
 	}
 	m.prints(1, "facteur admin backup backup.zip", "no live server to back up")
 	first := m.serve()
-	m.source(initSpace + "; FACTEUR_URL=http://" + first.http) // the public URL has no port
+	m.source(initSpace)
 	published := m.exits(0, "facteur doctor || true")
 	client, err := gosmtp.Dial(first.smtp)
 	m.must(err)

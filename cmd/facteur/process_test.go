@@ -114,18 +114,18 @@ type server struct {
 	http, smtp string
 }
 
-// serve starts a server, and points the machine's commands at it.
+// serve starts a server on a port that the system chooses, and points the machine's commands at it.
 func (m *machine) serve() server {
 	m.t.Helper()
 	m.exits(0, ": >log")
-	s := server{Cmd: m.shell("exec bin/facteur serve --http-addr 127.0.0.1:0 >>log 2>&1")}
+	s := server{Cmd: m.shell("exec bin/facteur serve --http-addr 127.0.0.1:0 --public-url http://127.0.0.1:0 >>log 2>&1")}
 	m.must(s.Start())
 	m.t.Cleanup(func() { _ = s.end(syscall.SIGTERM) }) // the test may have ended it
 	ready := m.await("cat log", `(?s)msg=ready.* http=(\S+) smtp=(\S+).*Bearer|(?m:^facteur: .*)`)
 	if s.http, s.smtp = ready[1], ready[2]; s.http == "" {
 		m.t.Fatal(ready[0])
 	}
-	m.env = append(m.env, "FACTEUR_HTTP_ADDR="+s.http, "FACTEUR_URL=http://"+s.http)
+	m.env = append(m.env, "FACTEUR_HTTP_ADDR="+s.http, "FACTEUR_PUBLIC_URL=http://"+s.http, "FACTEUR_URL=http://"+s.http)
 	return s
 }
 
