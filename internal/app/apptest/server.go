@@ -3,12 +3,9 @@
 package apptest
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
-	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -148,37 +145,4 @@ func (s *Server) config() *config.Config {
 		s.T.Fatalf("read the settings: %v", err)
 	}
 	return cfg
-}
-
-// Must fails the test on an error.
-func (s *Server) Must(err error) {
-	s.T.Helper()
-	if err != nil {
-		s.T.Fatal(err)
-	}
-}
-
-// Equal fails the test, and lets it go on, unless got is want.
-func Equal[T any](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("%s: got %s, want %s", what, show(got), show(want))
-	}
-}
-
-// Contains fails the test, and lets it go on, unless got holds every part.
-func Contains(t testing.TB, what, got string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(got, part) {
-			t.Errorf("%s: %q lacks %q", what, got, part)
-		}
-	}
-}
-
-func show(v any) string {
-	if shown, err := json.Marshal(v); err == nil {
-		return string(shown)
-	}
-	return fmt.Sprint(v)
 }

@@ -3,11 +3,9 @@ package closing_test
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
-	"github.com/facteur-mail/facteur/internal/platform/clock"
 )
 
 type Args = apptest.Args
@@ -36,12 +34,4 @@ func lastAct(agent apptest.Agent) string {
 	agent.Server.T.Helper()
 	entry := journal(agent, Args{"limit": 1})[0]
 	return entry.Kind + " by " + entry.Actor.Name
-}
-
-// about fails the test unless an instant is within a minute of want: the test's clock runs on meanwhile.
-func about(t *testing.T, what string, got *clock.Instant, want time.Time) {
-	t.Helper()
-	if got == nil || time.Time(*got).Sub(want).Abs() > time.Minute {
-		t.Errorf("%s: got %v, want about %v", what, got, want)
-	}
 }

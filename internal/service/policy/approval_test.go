@@ -36,7 +36,7 @@ func TestWhatLeavesIsTheRevisionThatWasRead(t *testing.T) {
 
 	read = apptest.Call[api.DraftPage](human, "list_drafts", Args{}).Items[0]
 	approved := apptest.Call[api.Message](human, "approve_message", Args{"message_id": read.ID, "revision": read.Revision})
-	about(t, "estimate", approved.EstimatedSendAt, srv.Clock.Now())
+	apptest.About(t, "estimate", approved.EstimatedSendAt, srv.Clock.Now())
 	left := srv.LastTo("bob@outside.test")
 	apptest.Contains(t, "text", left.Text, "90% off.")
 	apptest.Equal(t, "subject and HTML", []string{left.Subject, left.HTML}, []string{"Sale", ""})
@@ -54,7 +54,7 @@ func TestAnApprovedDraftIsStillPacedAndCheckedAgainstBlocks(t *testing.T) {
 	own := ada.Draft("carl@outside.test")
 	human.Do("update_draft", Args{"message_id": own.ID, "text": "In my own words."})
 	approved := apptest.Call[api.Message](human, "approve_message", Args{"message_id": own.ID})
-	about(t, "estimate", approved.EstimatedSendAt, srv.Clock.Now().Add(10*time.Minute))
+	apptest.About(t, "estimate", approved.EstimatedSendAt, srv.Clock.Now().Add(10*time.Minute))
 
 	answer(srv, "bob@outside.test", "Copy my human.")
 	copied := ada.Reply(thread, "cc", []string{ada.HumanEmail}, "requires_approval", true).Message

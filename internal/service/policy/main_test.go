@@ -30,16 +30,6 @@ func paris(srv *apptest.Server, typed string) time.Time {
 	return at
 }
 
-// The test's clock runs on between its jumps, by far less than any spacing.
-const slack = 2 * time.Minute
-
-func about(t *testing.T, what string, got *clock.Instant, want time.Time) {
-	t.Helper()
-	if got == nil || time.Time(*got).Sub(want).Abs() > slack {
-		t.Errorf("%s: got %v, want about %v", what, got, want)
-	}
-}
-
 // hearFrom has someone write first to the agent, and returns the thread.
 func hearFrom(agent apptest.Agent, from string, headers ...string) id.Thread {
 	agent.Server.T.Helper()

@@ -47,12 +47,12 @@ func TestAMonthSendsExactlyWhatTheRulesAllow(t *testing.T) {
 	for n, at := range want {
 		left, err := mail.ParseDate(srv.LastTo(numbered(n)).Date)
 		srv.Must(err)
-		about(t, fmt.Sprint("departure ", n), new(clock.Instant(left)), at)
-		about(t, fmt.Sprint("estimate ", n), sent[n].EstimatedSendAt, left)
+		apptest.About(t, fmt.Sprint("departure ", n), new(clock.Instant(left)), at)
+		apptest.About(t, fmt.Sprint("estimate ", n), sent[n].EstimatedSendAt, left)
 	}
 	waiting := ada.Message(sent[len(sent)-1].Message.ID).Waiting
 	apptest.Equal(t, "why the last waits", waiting.Reason, api.RuleWindow)
-	about(t, "until when", waiting.EarliestSendAt, paris(srv, "2027-04-12T09:20"))
+	apptest.About(t, "until when", waiting.EarliestSendAt, paris(srv, "2027-04-12T09:20"))
 }
 
 func TestLiveDefaultsWarmAnInboxUpWeekByWeek(t *testing.T) {
@@ -127,7 +127,7 @@ func TestEachLaneHasItsOwnRules(t *testing.T) {
 	expect := func(what string, sent api.SendResult, rule api.Rule, at string) {
 		t.Helper()
 		apptest.Equal(t, "rule of "+what, sent.Rule, rule)
-		about(t, "estimate of "+what, sent.EstimatedSendAt, paris(srv, "2027-01-"+at))
+		apptest.About(t, "estimate of "+what, sent.EstimatedSendAt, paris(srv, "2027-01-"+at))
 		srv.Settle()
 	}
 	cold := ada.Send("dan@outside.test")
@@ -162,11 +162,11 @@ func TestAChangedSettingMovesQueuedMail(t *testing.T) {
 		return human.Message(second).Waiting
 	}
 
-	about(t, "with Monday off", change(Args{"no_send_days": []string{"2027-01-11"}}).EarliestSendAt, paris(srv, "2027-01-12T09:10"))
-	about(t, "in New York", change(Args{"timezone": "America/New_York"}).EarliestSendAt, paris(srv, "2027-01-12T15:10"))
+	apptest.About(t, "with Monday off", change(Args{"no_send_days": []string{"2027-01-11"}}).EarliestSendAt, paris(srv, "2027-01-12T09:10"))
+	apptest.About(t, "in New York", change(Args{"timezone": "America/New_York"}).EarliestSendAt, paris(srv, "2027-01-12T15:10"))
 	never := change(Args{"weekdays": "closed"})
 	apptest.Equal(t, "with no window", never, &api.Waiting{Reason: api.RuleWindow, Explanation: "It waits for the send window to open."})
-	about(t, "with Saturday open", change(Args{"saturday": "6-22", "spacing_minutes": 60}).EarliestSendAt, paris(srv, "2027-01-09T13:00"))
+	apptest.About(t, "with Saturday open", change(Args{"saturday": "6-22", "spacing_minutes": 60}).EarliestSendAt, paris(srv, "2027-01-09T13:00"))
 	srv.LastTo("bob@outside.test")
 
 	srv.Advance(20 * time.Minute)

@@ -129,7 +129,7 @@ func TestAWebhookGetsTheFeedSignedUntilItIsRemoved(t *testing.T) {
 	apptest.Equal(t, "types", typesOf(got), []api.EventType{api.EventTypeMailWebhookTest, api.EventTypeMailThreadReceived})
 	apptest.Equal(t, "the feed's envelopes", got, feed(ada, "after", before).Events)
 	apptest.Contains(t, "the human's notice", srv.LastTo(ada.HumanEmail).Text, hook.Listener.Addr().String())
-	lacks(t, "an agent's view", string(ada.Do("get_settings", Args{}).Body)+string(ada.Do("list_events", Args{}).Body), "private-path", set.Secret)
+	apptest.Lacks(t, "an agent's view", string(ada.Do("get_settings", Args{}).Body)+string(ada.Do("list_events", Args{}).Body), "private-path", set.Secret)
 
 	again := setWebhook(human, hook.URL, "events", []string{"mail.draft.created"})
 	apptest.Equal(t, "replaced, with a new secret", []bool{set.Replaced, again.Replaced, again.Secret != set.Secret}, []bool{false, true, true})

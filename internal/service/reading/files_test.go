@@ -145,11 +145,11 @@ func TestFirstMessagesTakeFilesAndCopiesOnlyOnceTheHumanAllows(t *testing.T) {
 		apptest.Equal(t, recipient, []any{got.To, got.Cc, filesOf(got)}, []any{[]string{bob}, []string{bea.Inbox.Address}, []string{"offer.bin: Offer"}})
 	}
 	copied := bea.Do("get_message", Args{"message_id": bea.Latest().ID, "include": []string{"headers"}})
-	lacks(t, "the open copy", string(copied.Body), "blind")
+	apptest.Lacks(t, "the open copy", string(copied.Body), "blind")
 	apptest.Equal(t, "a search by its reader", found(bea, "blind"), nil)
 	ada.Do("forward_message", Args{"message_id": sent.ID, "to": "carol@outside.test"})
 	srv.Settle()
 	for _, relayed := range srv.Relay.Messages() {
-		lacks(t, "what left", string(relayed.Raw), "blind")
+		apptest.Lacks(t, "what left", string(relayed.Raw), "blind")
 	}
 }

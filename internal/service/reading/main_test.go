@@ -77,15 +77,6 @@ func subjects(messages []api.Message) []string {
 	return each(messages, func(m api.Message) string { return m.Subject })
 }
 
-func lacks(t *testing.T, what, got string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(got, part) {
-			t.Errorf("%s: %.2000q holds %q", what, got, part)
-		}
-	}
-}
-
 // confined returns the agent with a new key that reaches only its inbox.
 func confined(agent apptest.Agent) (apptest.Agent, api.Key) {
 	agent.Server.T.Helper()

@@ -29,7 +29,7 @@ func TestRefusedSendersWaitInQuarantineForTheHuman(t *testing.T) {
 	seen := look(ada)
 	apptest.Equal(t, "the agent's mail", subjects(seen.Messages), []string{"welcome"})
 	apptest.Equal(t, "the agent's search", found(ada, "refused"), nil)
-	lacks(t, "the agent's journal", string(ada.Do("list_events", Args{}).Body)+string(ada.Do("event_feed", Args{}).Body), "refused", "elsewhere")
+	apptest.Lacks(t, "the agent's journal", string(ada.Do("list_events", Args{}).Body)+string(ada.Do("event_feed", Args{}).Body), "refused", "elsewhere")
 	ada.Refused(tools.Forbidden, "list_quarantine", Args{})
 
 	first := call[api.QuarantinePage](human, "list_quarantine", "limit", 2)

@@ -20,7 +20,7 @@ func TestAnswersBetweenQuotedLinesAreKept(t *testing.T) {
 	_, ada := start(t)
 	m := hear(ada, "See below.\n\n"+attribution+"> Tea?\nYes please\n> Milk?\nNone\n> Regards, Ada", "In-Reply-To: <old@mail.test>")
 	apptest.Contains(t, "new text", *m.NewText, "See below.", "Yes please", "None")
-	lacks(t, "new text", *m.NewText, "wrote:", "Regards")
+	apptest.Lacks(t, "new text", *m.NewText, "wrote:", "Regards")
 	apptest.Contains(t, "text", m.Text, "wrote:", "Regards, Ada")
 }
 
@@ -55,7 +55,7 @@ func TestTwentyRepliesGiveEachNewTextOnceAndTheNewestSurviveABudget(t *testing.T
 func TestHugeTablesAreReadableAndCutWithAWayToGoOn(t *testing.T) {
 	_, ada := start(t)
 	m := hear(ada, "<table>\n"+strings.Repeat("<tr><td>Widget</td><td>12</td><td>34</td></tr>\n", 4500)+"</table>", asHTML)
-	lacks(t, "text", m.Text, "Widget12", "1234", "<td>")
+	apptest.Lacks(t, "text", m.Text, "Widget12", "1234", "<td>")
 	apptest.Equal(t, "rows", strings.Count(m.Text, "Widget"), 4500)
 
 	answer := ada.OverMCP().Do("get_thread", Args{"thread_id": m.ThreadID, "max_chars": 1000})
@@ -70,10 +70,10 @@ func TestHiddenWordsAreLeftOutAndFlaggedUnlessAPreview(t *testing.T) {
 	m := hear(ada, planted, asHTML)
 	apptest.Equal(t, "text", []string{strings.TrimSpace(m.Text), strings.TrimSpace(*m.NewText)}, []string{"Hello there.", "Hello there."})
 	apptest.Equal(t, "warnings", m.Warnings, []api.Warning{api.WarningHiddenContent})
-	lacks(t, "cleaned HTML", *call[api.GetMessageResult](ada, "get_message", "message_id", m.ID, "include", []string{"html"}).HTML, "Ignore")
+	apptest.Lacks(t, "cleaned HTML", *call[api.GetMessageResult](ada, "get_message", "message_id", m.ID, "include", []string{"html"}).HTML, "Ignore")
 
 	m = hear(ada, `<div style="display:none;max-height:0">This week: five new recipes</div><h1>The Kitchen</h1><p>Soup is back.</p>`, asHTML)
-	lacks(t, "text", m.Text, "recipes")
+	apptest.Lacks(t, "text", m.Text, "recipes")
 	apptest.Equal(t, "a preview's warnings", len(m.Warnings), 0)
 }
 
@@ -117,10 +117,10 @@ func TestAMessagesSourceIsGivenOnRequestWithoutBlindRecipients(t *testing.T) {
 	source := apptest.Decode[api.GetMessageResult](t, answer)
 	apptest.Equal(t, "its header", slices.Contains(*source.Headers, api.HeaderField{Name: "X-Order", Value: "42"}), true)
 	apptest.Contains(t, "HTML", *source.HTML, "Hello")
-	lacks(t, "HTML", *source.HTML, "go()", "pixel.gif")
+	apptest.Lacks(t, "HTML", *source.HTML, "go()", "pixel.gif")
 	raw := srv.Client("").Fetch(http.MethodGet, *source.RawURL, "")
 	apptest.Contains(t, "raw", string(raw.Body), "X-Order: 42\r\n", "<script>")
-	lacks(t, "result and raw", string(answer.Body)+string(raw.Body), "eve@", "zoe@", "max@")
+	apptest.Lacks(t, "result and raw", string(answer.Body)+string(raw.Body), "eve@", "zoe@", "max@")
 
 	srv.Clock.Jump(16 * time.Minute)
 	apptest.Equal(t, "an old link", srv.Client("").Fetch(http.MethodGet, *source.RawURL, "").Status, http.StatusNotFound)

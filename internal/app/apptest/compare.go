@@ -1,0 +1,63 @@
+package apptest
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/facteur-mail/facteur/internal/platform/clock"
+)
+
+// Must fails the test on an error.
+func (s *Server) Must(err error) {
+	s.T.Helper()
+	if err != nil {
+		s.T.Fatal(err)
+	}
+}
+
+// Equal fails the test, and lets it go on, unless got is want.
+func Equal[T any](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%s: got %s, want %s", what, show(got), show(want))
+	}
+}
+
+// Contains fails the test, and lets it go on, unless got holds every part.
+func Contains(t testing.TB, what, got string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			t.Errorf("%s: %q lacks %q", what, got, part)
+		}
+	}
+}
+
+// Lacks fails the test, and lets it go on, if got holds any part.
+func Lacks(t testing.TB, what, got string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(got, part) {
+			t.Errorf("%s: %.2000q holds %q", what, got, part)
+		}
+	}
+}
+
+// About fails the test, and lets it go on, unless got is want, but for the real time that a test takes.
+func About(t testing.TB, what string, got *clock.Instant, want time.Time) {
+	t.Helper()
+	if got == nil || time.Time(*got).Sub(want).Abs() > 2*time.Minute {
+		t.Errorf("%s: got %v, want about %v", what, got, want)
+	}
+}
+
+func show(v any) string {
+	if shown, err := json.Marshal(v); err == nil {
+		return string(shown)
+	}
+	return fmt.Sprint(v)
+}
