@@ -91,6 +91,11 @@ func TestThePagesOfOutreachAndBillingFitToo(t *testing.T) {
 
 	payment := pathOf(*apptest.Call[api.SubscribeResult](ada, "subscribe", Args{}).PaymentURL)
 	b.fits("unpaid", "/billing")
+	b.press("Choose")
+	b.sees("Nothing is charged yet")
+	ada.Human().Do("update_settings", Args{"name": "Renamed meanwhile"})
+	b.until(`page.body.textContent.includes("Renamed meanwhile")`)
+	b.sees("/pay/")
 	b.fits("payment", payment)
 	provider.Pay(srv.Client("").Post(payment, url.Values{"plan": {"mail-9"}}).Header.Get("Location"))
 	b.fits("paid", payment)

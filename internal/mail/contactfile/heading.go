@@ -9,7 +9,7 @@ import (
 
 const (
 	longestHeading = 80             // characters, as for any field's name
-	otherFields    = "other_fields" // the column in which a Writer keeps, as JSON, what no plain cell could hold
+	otherFields    = "other_fields" // the column in which Columns.Cells keeps, as JSON, what no plain cell could hold
 )
 
 // A role is what a heading says its column holds.

@@ -154,7 +154,7 @@ func (t *dealing) announce(ctx context.Context, tx *store.Tx, before, after db.S
 		journal.Record(tx, s, access.Server(), journal.Entry{Kind: journal.SubscriptionChanged, Detail: fmt.Sprint(after.Plan, ", ", after.Status)})
 	}
 	if after.Status == api.SubscriptionStatusPastDue && before.Status != after.Status {
-		notice.Tell(tx, s, "past_due", "until", s.Instant(opt.Value(after.PaidUntil).Add(plan.Grace)))
+		notice.Tell(tx, s, "past_due", "until", opt.Value(after.PaidUntil).Add(plan.Grace).In(s.Zone()).Format("2006-01-02 15:04"))
 	}
 	return outbox.Reconsider(ctx, tx, access.IDs(boxes)...)
 }

@@ -143,8 +143,10 @@ func act(ctx context.Context, tx *store.Tx, caller *access.Caller, c campaign, a
 	case api.CampaignActionArgsActionResume:
 		return resume(ctx, tx, caller, c)
 	case api.CampaignActionArgsActionPause:
-		kind, c.Status = journal.CampaignPaused, api.CampaignStatusPaused
-		c.StatusReason = map[bool]string{true: byHuman, false: byAgent}[caller.Holds(api.PermissionApprove)]
+		kind, c.Status, c.StatusReason = journal.CampaignPaused, api.CampaignStatusPaused, byAgent
+		if caller.Holds(api.PermissionApprove) {
+			c.StatusReason = byHuman
+		}
 		err = outbox.Recall(ctx, tx, c.InboxID)
 	case api.CampaignActionArgsActionStop:
 		kind, c.Status, c.StatusReason = journal.CampaignStopped, api.CampaignStatusStopped, ""

@@ -28,7 +28,7 @@ import (
 )
 
 const (
-	page         = 100
+	pageSize     = 100
 	maxCampaigns = 1000 // not archived
 	defaultDelay = 3    // days before a later step
 )
@@ -139,9 +139,9 @@ func explain(caller *access.Caller, reason string) string {
 func (t Tools) ListCampaigns(ctx context.Context, req api.ListCampaignsRequestObject) (api.ListCampaignsResponseObject, error) {
 	caller, offset := access.From(ctx), opt.Value(req.Body.Offset)
 	rows, err := t.DB.CampaignList(ctx, db.CampaignListParams{
-		SpaceID: caller.Space.ID, Archived: opt.Value(req.Body.Archived), InboxIDs: caller.Key.InboxIDs, Skip: offset, PageSize: page + 1,
+		SpaceID: caller.Space.ID, Archived: opt.Value(req.Body.Archived), InboxIDs: caller.Key.InboxIDs, Skip: offset, PageSize: pageSize + 1,
 	})
-	rows, next := cursor.Offset(rows, offset, page)
+	rows, next := cursor.Offset(rows, offset, pageSize)
 	list := api.ListCampaigns200JSONResponse{Items: make([]api.Campaign, len(rows)), NextOffset: next}
 	for i := 0; i < len(rows) && err == nil; i++ {
 		var c campaign

@@ -136,7 +136,7 @@ func (r *review) add(p person, refused *refusal.Error, repeated bool) {
 
 // list counts an obstacle, and words it if it is on the page asked for.
 func (r *review) list(obstacles *[]api.Obstacle, count *int, p person, cause string, explain func() string) {
-	if *count >= r.offset && len(*obstacles) < page {
+	if *count >= r.offset && len(*obstacles) < pageSize {
 		*obstacles = append(*obstacles, api.Obstacle{Email: p.email, Cause: cause, Explanation: explain()})
 	}
 	*count++
@@ -162,7 +162,7 @@ func (r *review) sample(p person) {
 			if first {
 				r.Previews = append(r.Previews, api.Sample{})
 			}
-			if first || r.Recipients <= page && variantOf(step, p.email) == j && variantOf(step, r.Previews[at].To) != j {
+			if first || r.Recipients <= pageSize && variantOf(step, p.email) == j && variantOf(step, r.Previews[at].To) != j {
 				letter := p.letter(variant)
 				r.Previews[at] = api.Sample{Step: i + 1, Variant: j + 1, To: p.email, Subject: letter.Subject, Text: letter.Text, HTML: opt.NonZero(letter.HTML)}
 			}

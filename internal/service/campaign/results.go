@@ -40,8 +40,8 @@ func (t Tools) CampaignHistory(ctx context.Context, req api.CampaignHistoryReque
 
 func (t Tools) history(ctx context.Context, caller *access.Caller, args *api.CampaignArgs) (api.SendPage, error) {
 	offset := opt.Value(args.Offset)
-	rows, err := t.DB.SendList(ctx, db.SendListParams{CampaignID: args.CampaignID, Skip: offset, PageSize: page + 1})
-	rows, next := cursor.Offset(rows, offset, page)
+	rows, err := t.DB.SendList(ctx, db.SendListParams{CampaignID: args.CampaignID, Skip: offset, PageSize: pageSize + 1})
+	rows, next := cursor.Offset(rows, offset, pageSize)
 	history := api.SendPage{Items: make([]api.CampaignSend, len(rows)), NextOffset: next}
 	for i, row := range rows {
 		history.Items[i] = api.CampaignSend{

@@ -21,7 +21,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/journal"
 )
 
-// Source is where every audience, template and campaign comes from. The hosted service also imports other tools'.
+// Source is where every audience, template and campaign comes from. The wire contract allows for other sources.
 const Source = "facteur"
 
 const (

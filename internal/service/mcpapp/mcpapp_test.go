@@ -142,6 +142,7 @@ func TestASnapshotIsCurrentOnAnyNodeUntilSomethingChanges(t *testing.T) {
 	}
 	human := ada.Human()
 	first := since(ada.Client, api.WorkspaceSnapshot{})
+	apptest.Contains(t, "audiences", string(first.Views["list_audiences"]), "items")
 	apptest.Equal(t, "unavailable", first.Unavailable, map[string]string{"list_keys": "forbidden"})
 	same := since(ada.On(other), first)
 	apptest.Equal(t, "known", []any{same.Unchanged, same.Revision, len(same.Views)}, []any{true, first.Revision, 0})

@@ -20,7 +20,7 @@ const snapshotLife = 30 * time.Second
 
 var sections = []string{
 	"inbox_status", "activity_report", "list_drafts", "list_threads", "list_inboxes", "list_domains", "list_suppressions",
-	"get_settings", "list_keys",
+	"list_contacts", "list_audiences", "list_campaigns", "billing_status", "get_settings", "list_keys",
 }
 
 // WorkspaceSnapshot implements workspace_snapshot. A revision names the access, the journal's place and the time, all

@@ -85,7 +85,7 @@ func (p Pages) offer(w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case refusal.Is(err, tools.NotFound):
-		ui.Render(w, r, http.StatusNotFound, expiredPage(o.Caller))
+		ui.Render(w, r, http.StatusNotFound, ui.Statement(o.Language, "pay.expired", nil))
 	case err != nil:
 		p.Sessions.Fail(w, r, err)
 	case o.problem != "":

@@ -70,7 +70,7 @@ func (f *Files) refuse(w http.ResponseWriter, r *http.Request, page uploadPage, 
 	}
 	refused, status := f.Edge.Announce(w, r, err)
 	if refused.Code == tools.NotFound || refused.Code == tools.NotDraft {
-		ui.Render(w, r, status, statement(language, "gone", nil))
+		ui.Render(w, r, status, ui.Statement(language, "page.gone", nil))
 		return
 	}
 	page.Problem = refused.Message(language)

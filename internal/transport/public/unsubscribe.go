@@ -23,11 +23,11 @@ func Unsubscribe(links suppression.Links, edge *httpapi.Edge) http.HandlerFunc {
 		language := text.Negotiate(r.Header.Get("Accept-Language"), subscription.Language)
 		switch {
 		case refusal.Is(err, tools.NotFound):
-			ui.Render(w, r, http.StatusNotFound, statement(access.From(r.Context()).Language, "gone", nil))
+			ui.Render(w, r, http.StatusNotFound, ui.Statement(access.From(r.Context()).Language, "page.gone", nil))
 		case err != nil:
 			edge.Refuse(w, r, err)
 		case confirm:
-			ui.Render(w, r, http.StatusOK, statement(language, "unsubscribed", subscription))
+			ui.Render(w, r, http.StatusOK, ui.Statement(language, "page.unsubscribed", subscription))
 		default:
 			ui.Render(w, r, http.StatusOK, unsubscribeForm(language, subscription))
 		}

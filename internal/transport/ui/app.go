@@ -7,5 +7,5 @@ func App(version string) string {
 	return fmt.Sprintf(`<!doctype html><html data-version=%q><meta charset="utf-8">`+
 		`<meta name="viewport" content="width=device-width, initial-scale=1"><title>Facteur</title>`+
 		`<style>%s%s</style><body><div id="view"></div><script>%s%s</script></body></html>`,
-		version, Asset("base.css"), Asset("workspace.css"), Asset("view.js"), Asset("assistant.js"))
+		version, asset("base.css"), asset("workspace.css"), asset("view.js"), asset("assistant.js"))
 }

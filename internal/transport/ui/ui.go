@@ -39,13 +39,13 @@ var version = sync.OnceValue(func() string {
 	names, _ := fs.Glob(files, "assets/*")
 	hash := sha256.New()
 	for _, name := range names {
-		fmt.Fprint(hash, Asset(strings.TrimPrefix(name, "assets/")))
+		fmt.Fprint(hash, asset(strings.TrimPrefix(name, "assets/")))
 	}
 	return fmt.Sprintf("%.6x", hash.Sum(nil))
 })
 
-// Asset returns the text of an embedded file.
-func Asset(name string) string {
+// asset returns the text of an embedded file.
+func asset(name string) string {
 	content, _ := files.ReadFile("assets/" + name) // the names are ours, and tests load each
 	return string(content)
 }

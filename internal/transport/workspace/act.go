@@ -4,12 +4,9 @@ import (
 	"encoding/json"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/facteur-mail/facteur/gen/tools"
-	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/service/access"
 )
@@ -33,7 +30,7 @@ func (w Workspace) submit(v *visit, form url.Values) error {
 		return refusal.Invalid("form", "act")
 	}
 	tool := toolOf(v.act)
-	if v.outcome = v.ask(tool.Name, structured(tool, form)); v.outcome.Refusal != nil {
+	if v.outcome = v.ask(tool.Name, arguments(tool, form)); v.outcome.Refusal != nil {
 		v.code = v.outcome.Refusal.Error.Code.Status()
 		return nil
 	}
@@ -46,29 +43,6 @@ func (w Workspace) submit(v *visit, form url.Values) error {
 		v.ctx = access.WithCaller(v.ctx, v.caller)
 	}
 	return nil
-}
-
-// arguments gives a form's fields the types that a tool declares. What does not fit is left for the gate to refuse.
-func arguments(tool *tools.Tool, form url.Values) map[string]any {
-	args := map[string]any{}
-	for _, param := range tool.Params {
-		typed := strings.ReplaceAll(strings.Join(form[param.Name], "\n"), "\r\n", "\n")
-		if typed == "" && !slices.Contains(form[clearsField], param.Name) {
-			continue
-		}
-		args[param.Name] = typed
-		switch param.Type {
-		case "boolean":
-			args[param.Name] = typed == "true"
-		case "integer":
-			if n, err := strconv.Atoi(typed); err == nil {
-				args[param.Name] = n
-			}
-		case "array":
-			args[param.Name] = opt.List(strings.FieldsFunc(typed, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }))
-		}
-	}
-	return args
 }
 
 // resultOf returns the result of the act that was just carried out, if it was one of these.

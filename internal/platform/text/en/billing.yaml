@@ -54,6 +54,7 @@ pay:
   title: A plan for {{.space}}
   plan: '{{.plan.Price}} a month: {{count .plan.Inboxes "inbox" "inboxes"}} and {{.plan.MonthlyEmails}} e-mails'
   paid: The plan {{.plan}} is paid until {{.until}}.
+  workspace: Go to the workspace
   sign_in: Sign in to change the plan
   start:
     terms: You pay by card, on Stripe's page. The plan renews every month until you cancel it.

@@ -68,6 +68,7 @@ pay:
   title: Une offre pour {{.space}}
   plan: '{{.plan.Price}} par mois : {{count .plan.Inboxes "boîte" "boîtes"}} et {{.plan.MonthlyEmails}} e-mails'
   paid: L’offre {{.plan}} est payée jusqu’au {{.until}}.
+  workspace: Aller à l’espace de travail
   sign_in: Se connecter pour changer d’offre
   start:
     terms: Vous payez par carte, sur la page de Stripe. L’offre se renouvelle chaque mois, jusqu’à résiliation.

@@ -4,7 +4,7 @@
 /**
  * @typedef {object} Host
  * @property {(path: string, form?: string) => Promise<string>} load returns a page's HTML
- * @property {() => boolean} [mayLeave] is asked before a link is followed
+ * @property {() => boolean} [mayLeave] is asked before a link or a search leads elsewhere
  * @property {(path: string, byHuman: boolean) => void} moved is told of each change of address
  */
 
@@ -76,6 +76,9 @@ function startView(host) {
   /** @param {string} path */
   const show = (path, byHuman = false) => inTurn(async () => replace(await load(path), byHuman));
 
+  /** @param {string} path */
+  const follow = (path) => (host.mayLeave?.() ?? true) && show(path, true);
+
   // The second tap of a double one would land on whatever has taken the button's place, such as the next draft's.
   const doubleTap = 700; // milliseconds
   let answeredAt = -Infinity;
@@ -86,7 +89,7 @@ function startView(host) {
   function submit(form) {
     const target = form.getAttribute("action") ?? here();
     const fields = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)])).toString();
-    if (form.getAttribute("method") !== "post") return show(`${target}?${fields}`, true);
+    if (form.getAttribute("method") !== "post") return follow(`${target}?${fields}`);
     view().setAttribute("aria-busy", "true");
     return inTurn(async () => {
       const next = await load(target, fields);
@@ -115,7 +118,7 @@ function startView(host) {
     const target = event.target instanceof Element && event.target.closest("a[href^='/']:not([target]), button");
     if (target instanceof HTMLAnchorElement && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
       event.preventDefault();
-      if (host.mayLeave?.() ?? true) show(target.getAttribute("href") ?? "/", true);
+      follow(target.getAttribute("href") ?? "/");
     } else if (target instanceof HTMLButtonElement && target.dataset.copy) {
       copy(target).catch(() => {});
     } else if (target instanceof HTMLButtonElement && target.type === "submit" && target.form && !target.form.hasAttribute("data-leaves")) {

@@ -3,15 +3,18 @@ package workspace
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/opt"
 )
 
-// structured is arguments, with those that nest put together from several fields.
-func structured(tool *tools.Tool, form url.Values) map[string]any {
-	args := arguments(tool, form)
+// arguments turns a form into the arguments of a tool. Those that nest are put together from several fields.
+func arguments(tool *tools.Tool, form url.Values) map[string]any {
+	args := flatArguments(tool, form)
 	switch tool.Name {
 	case "save_contact":
 		if form.Has("labels") {
@@ -21,6 +24,29 @@ func structured(tool *tools.Tool, form url.Values) map[string]any {
 		args["contacts"] = []map[string]string{given(form, "", "email", "name")}
 	case "save_campaign":
 		args["steps"] = typedSteps(form)
+	}
+	return args
+}
+
+// flatArguments gives a form's fields the types that a tool declares. What does not fit is left for the gate to refuse.
+func flatArguments(tool *tools.Tool, form url.Values) map[string]any {
+	args := map[string]any{}
+	for _, param := range tool.Params {
+		typed := strings.ReplaceAll(strings.Join(form[param.Name], "\n"), "\r\n", "\n")
+		if typed == "" && !slices.Contains(form[clearsField], param.Name) {
+			continue
+		}
+		args[param.Name] = typed
+		switch param.Type {
+		case "boolean":
+			args[param.Name] = typed == "true"
+		case "integer":
+			if n, err := strconv.Atoi(typed); err == nil {
+				args[param.Name] = n
+			}
+		case "array":
+			args[param.Name] = opt.List(strings.FieldsFunc(typed, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }))
+		}
 	}
 	return args
 }
