@@ -4795,8 +4795,8 @@ components:
           format: line
           maxLength: 60
           description: Shown in From.
-        language: { $ref: "#/components/schemas/Language" }
-        timezone: { type: string, maxLength: 64, description: Like Europe/Paris. }
+        language: { $ref: "#/components/schemas/Language", description: "Of results and of your human's mail. Default: the server's." }
+        timezone: { type: string, maxLength: 64, description: "Like Europe/Paris. Default: the server's." }
     SignUpResult:
       type: object
       required: [space_id, status, api_key, mcp_url, inbox, human_email, code_sent, code_expires_at, trial_limits]
@@ -5993,7 +5993,7 @@ components:
         remote_domain_removed: { type: boolean, description: The server had been accepting its mail. }
 
     # Waiting and searching
-    Position: { type: string, pattern: "^[0-9]{1,18}$", description: "The last `next_cursor`, or a send's `cursor`." }
+    Position: { type: string, description: "The last `next_cursor`, or a send's `cursor`." }
     WaitForMessageArgs:
       type: object
       additionalProperties: false

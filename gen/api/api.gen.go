@@ -2892,9 +2892,11 @@ type SignUpArgs struct {
 
 	// HumanEmail The human in charge.
 	HumanEmail *address.Arg `json:"human_email,omitempty"`
-	Language   *Language    `json:"language,omitempty"`
 
-	// Timezone Like Europe/Paris.
+	// Language Of results and of your human's mail. Default: the server's.
+	Language *Language `json:"language,omitempty"`
+
+	// Timezone Like Europe/Paris. Default: the server's.
 	Timezone *string `json:"timezone,omitempty"`
 
 	// Username The address before the @.

@@ -2881,10 +2881,12 @@ type SignUpArgs struct {
 	AgentName *string `json:"agent_name,omitzero"`
 
 	// HumanEmail The human in charge.
-	HumanEmail *string   `json:"human_email,omitzero"`
-	Language   *Language `json:"language,omitzero"`
+	HumanEmail *string `json:"human_email,omitzero"`
 
-	// Timezone Like Europe/Paris.
+	// Language Of results and of your human's mail. Default: the server's.
+	Language *Language `json:"language,omitzero"`
+
+	// Timezone Like Europe/Paris. Default: the server's.
 	Timezone *string `json:"timezone,omitzero"`
 
 	// Username The address before the @.

@@ -175,3 +175,17 @@ func TestEachCallOfABatchCountsAgainstTheRateLimit(t *testing.T) {
 	refusal := text.Say(text.French, "refusal.rate_limited.message") + " (code rate_limited)"
 	apptest.Equal(t, "calls refused", strings.Count(string(answers.Body), refusal), 5)
 }
+
+func TestAWrongIDOrCursorIsAnsweredWithWhereToFindOne(t *testing.T) {
+	t.Parallel()
+	ada := apptest.Start(t).Init("ada")
+	for _, c := range []struct{ tool, param, value, advice string }{
+		{"get_thread", "thread_id", ada.Inbox.ID.String(), "list_threads"},
+		{"list_threads", "inbox_id", ada.Inbox.Address, "inbox_status"},
+		{"wait_for_message", "after", "2027-01-04T09:00:00Z", "next_cursor"},
+		{"event_feed", "after", "-1", "next_cursor"},
+	} {
+		refused := ada.Refused(tools.InvalidArgument, c.tool, Args{c.param: c.value})
+		apptest.Contains(t, c.tool, string(refused.Body), c.advice)
+	}
+}

@@ -68,8 +68,9 @@ export interface components {
              * @description Shown in From.
              */
             agent_name?: string;
+            /** @description Of results and of your human's mail. Default: the server's. */
             language?: components["schemas"]["Language"];
-            /** @description Like Europe/Paris. */
+            /** @description Like Europe/Paris. Default: the server's. */
             timezone?: string;
         };
         SignUpResult: {

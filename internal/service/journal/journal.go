@@ -91,7 +91,7 @@ func CursorOf(position int64) string { return strconv.FormatInt(position, 10) }
 // another database, and would skip whatever comes next.
 func ReadCursor(after *string, head int64) (int64, error) {
 	position, err := strconv.ParseInt(opt.Or(after, "0"), 10, 64)
-	if err != nil || position > head {
+	if err != nil || position < 0 || position > head {
 		return 0, refusal.Invalid("after", "cursor")
 	}
 	return position, nil

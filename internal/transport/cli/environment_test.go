@@ -121,3 +121,14 @@ func FuzzTextArrivesAsTyped(f *testing.F) {
 		}
 	})
 }
+
+func TestTheBridgeAsksForTheLocalesLanguageOnlyWithoutAKey(t *testing.T) {
+	url, calls := serve(t, http.StatusOK, `{"jsonrpc":"2.0","id":1,"result":{}}`)
+	for dotEnv, want := range map[string]string{"": "en", "FACTEUR_KEY=sak_1": ""} {
+		isolate(t, dotEnv)
+		facteur(t, rpc(1, "ping"), words("mcp", url)...)
+		if got := (<-calls).Header.Get("Accept-Language"); got != want {
+			t.Errorf("with %q, asked for %q, want %q", dotEnv, got, want)
+		}
+	}
+}

@@ -46,6 +46,9 @@ func runBridge(cmd *cobra.Command, baseURL string, toolsets []string) error {
 	network := http.DefaultTransport.(*http.Transport).Clone()
 	network.ResponseHeaderTimeout = callTimeout
 	b := &bridge{client: client, log: cmd.ErrOrStderr(), endpoint: endpoint.String(), headers: identity(key), network: network}
+	if key == "" { // a key brings its space's language
+		b.headers["Accept-Language"] = AcceptLanguage()
+	}
 	return b.run(cmd.Context())
 }
 

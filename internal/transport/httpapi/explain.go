@@ -3,6 +3,7 @@ package httpapi
 import (
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -10,6 +11,14 @@ import (
 
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 )
+
+var idPattern = regexp.MustCompile(`^\^([a-z]+)_\[`)
+
+// idSources names a tool that gives the ids of each prefix.
+var idSources = map[string]string{
+	"inb": "inbox_status", "thr": "list_threads", "msg": "get_thread", "att": "get_message, create_upload", "key": "list_keys",
+	"dom": "list_domains", "evt": "list_webhook_deliveries", "aud": "list_audiences", "cmp": "list_campaigns",
+}
 
 // explain turns the validator's first finding into a refusal that the catalogues can word.
 func explain(param string, failure *jsonschema.ValidationError) error {
@@ -23,6 +32,9 @@ func explain(param string, failure *jsonschema.ValidationError) error {
 	case *kind.Enum:
 		return refusal.Invalid(param, "choice", "choices", k.Want)
 	case *kind.Pattern:
+		if id := idPattern.FindStringSubmatch(k.Want); id != nil {
+			return refusal.Invalid(param, "id", "prefix", id[1], "source", idSources[id[1]])
+		}
 		return refusal.Invalid(param, "pattern", "pattern", k.Want)
 	case *kind.Format:
 		return refusal.Invalid(param, k.Want)

@@ -27,6 +27,9 @@ refusal:
     pattern:
       message: '{{.param}} has the wrong form.'
       hint: It must match {{.pattern}}
+    id:
+      message: '{{.param}} is not an id of the form {{.prefix}}_ and 32 hexadecimal digits.'
+      hint: 'Copy it whole from a result{{with .source}} of {{.}}{{end}}.'
     blank:
       message: '{{.param}} is empty.'
       hint: Give it a value.

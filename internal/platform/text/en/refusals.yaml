@@ -1,7 +1,9 @@
 refusal:
   unauthorized:
     message: This call needs a live key.
-    hint: 'Send "Authorization: Bearer sak_…". With no key yet, call sign_up without that header.'
+    hint: >-
+      Send "Authorization: Bearer sak_…"; the facteur command takes the key from FACTEUR_KEY. A key that was revoked or has
+      expired needs the human to make another. With no key yet, send none and call sign_up.
   origin_refused:
     message: Calls from another site's page are refused.
     hint: Call from a server, without an Origin header.

@@ -27,6 +27,9 @@ refusal:
     pattern:
       message: '{{.param}} n’a pas la bonne forme.'
       hint: Il doit suivre {{.pattern}}
+    id:
+      message: '{{.param}} n’est pas un identifiant de la forme {{.prefix}}_ et 32 chiffres hexadécimaux.'
+      hint: 'Copiez-le en entier d’un résultat{{with .source}} de {{.}}{{end}}.'
     blank:
       message: '{{.param}} est vide.'
       hint: Donnez-lui une valeur.

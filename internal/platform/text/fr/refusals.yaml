@@ -1,7 +1,9 @@
 refusal:
   unauthorized:
     message: Cet appel demande une clé valide.
-    hint: 'Envoyez « Authorization: Bearer sak_… ». Sans clé, appelez sign_up sans cet en-tête.'
+    hint: >-
+      Envoyez « Authorization: Bearer sak_… » ; la commande facteur lit la clé dans FACTEUR_KEY. Si elle est révoquée ou
+      expirée, l’humain doit en créer une autre. Sans clé, n’en envoyez aucune et appelez sign_up.
   origin_refused:
     message: Les appels venant de la page d’un autre site sont refusés.
     hint: Appelez depuis un serveur, sans en-tête Origin.

@@ -16,8 +16,9 @@ tool:
       Avec `human_email`, l’humain reçoit un code. Gardez `api_key` : elle n’est montrée qu’une fois.
     result: >-
       {{.inbox.address}} est ouverte et peut recevoir. Conservez api_key, qui n’est montrée qu’une fois, et reconnectez-vous
-      à {{.mcp_url}} avec elle en jeton Bearer. {{if .code_sent}}Pour envoyer, demandez à l’humain le code envoyé à
-      {{.human_email}}, et appelez verify.{{else}}Pour envoyer, appelez attach_human, puis verify.{{end}}
+      à {{.mcp_url}} avec elle en jeton Bearer ; à défaut, demandez à l’humain de la mettre dans les réglages de votre
+      client. {{if .code_sent}}Pour envoyer, demandez à l’humain le code envoyé à {{.human_email}}, et donnez-le à verify dans
+      otp_code.{{else}}Pour envoyer, appelez attach_human, puis verify.{{end}}
   verify:
     title: Vérifier l’espace
     description: Contrôle le code à 6 chiffres reçu par l’humain, et ouvre l’envoi. Demandez-le-lui, ne devinez pas.
