@@ -24,6 +24,10 @@ ON CONFLICT (inbox_id) DO UPDATE SET file_bytes = storage_tallies.file_bytes + e
 SELECT (coalesce((SELECT sum(t.file_bytes) FROM inboxes i JOIN storage_tallies t ON t.inbox_id = i.id WHERE i.space_id = @space_id), 0)
       + coalesce((SELECT sum(octet_length(u.content)) FROM upload_links u WHERE u.space_id = @space_id), 0))::bigint;
 
+-- name: AttachmentBytesInAll :one
+SELECT (coalesce((SELECT sum(t.file_bytes) FROM storage_tallies t WHERE t.file_bytes > 0), 0)
+      + coalesce((SELECT sum(octet_length(u.content)) FROM upload_links u), 0))::bigint;
+
 -- name: StorageAdd :exec
 INSERT INTO storage_tallies (inbox_id, bytes) VALUES (@inbox_id, @bytes)
 ON CONFLICT (inbox_id) DO UPDATE SET bytes = storage_tallies.bytes + excluded.bytes;

@@ -39,3 +39,4 @@ CREATE TABLE storage_tallies (
     bytes      bigint NOT NULL, -- of raw mail
     file_bytes bigint NOT NULL DEFAULT 0 -- of outgoing files
 );
+CREATE INDEX ON storage_tallies (inbox_id) WHERE file_bytes > 0;

@@ -24,6 +24,18 @@ func (q *Queries) AttachmentBytesBySpace(ctx context.Context, spaceID id.Space) 
 	return column_1, err
 }
 
+const attachmentBytesInAll = `-- name: AttachmentBytesInAll :one
+SELECT (coalesce((SELECT sum(t.file_bytes) FROM storage_tallies t WHERE t.file_bytes > 0), 0)
+      + coalesce((SELECT sum(octet_length(u.content)) FROM upload_links u), 0))::bigint
+`
+
+func (q *Queries) AttachmentBytesInAll(ctx context.Context) (int64, error) {
+	row := q.db.QueryRow(ctx, attachmentBytesInAll)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const attachmentContentInsert = `-- name: AttachmentContentInsert :exec
 INSERT INTO attachment_contents (attachment_id, content) VALUES ($1, $2)
 `

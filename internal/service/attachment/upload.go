@@ -84,16 +84,16 @@ func (t Tools) Upload(ctx context.Context, link Link, files []compose.File) ([]U
 	}
 	return store.Result(ctx, t.DB, func(tx *store.Tx) ([]Uploaded, error) {
 		if link.Many() {
-			return addToDraft(ctx, tx, link, files)
+			return t.addToDraft(ctx, tx, link, files)
 		}
-		return keep(ctx, tx, link, files[0])
+		return t.keep(ctx, tx, link, files[0])
 	})
 }
 
-func addToDraft(ctx context.Context, tx *store.Tx, link Link, files []compose.File) ([]Uploaded, error) {
+func (t Tools) addToDraft(ctx context.Context, tx *store.Tx, link Link, files []compose.File) ([]Uploaded, error) {
 	m, held, err := lockOpenDraft(ctx, tx, link.Caller, link.row.MessageID)
 	if err == nil {
-		err = policy.CheckFiles(ctx, tx.Session, link.Caller.Space, held, files)
+		err = policy.CheckFiles(ctx, tx.Session, t.Config, link.Caller.Space, held, files)
 	}
 	if err != nil {
 		return nil, err
@@ -113,8 +113,8 @@ func addToDraft(ctx context.Context, tx *store.Tx, link Link, files []compose.Fi
 	return uploaded, err
 }
 
-func keep(ctx context.Context, tx *store.Tx, link Link, file compose.File) ([]Uploaded, error) {
-	if err := policy.CheckFiles(ctx, tx.Session, link.Caller.Space, nil, []compose.File{file}); err != nil {
+func (t Tools) keep(ctx context.Context, tx *store.Tx, link Link, file compose.File) ([]Uploaded, error) {
+	if err := policy.CheckFiles(ctx, tx.Session, t.Config, link.Caller.Space, nil, []compose.File{file}); err != nil {
 		return nil, err
 	}
 	filled, err := tx.UploadLinkFill(ctx, db.UploadLinkFillParams{ID: link.row.ID, Filename: file.Name, ContentType: file.ContentType, Content: file.Content})

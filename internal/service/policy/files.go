@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/facteur-mail/facteur/gen/api"
@@ -9,6 +10,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/mail/compose"
 	"github.com/facteur-mail/facteur/internal/mail/filetext"
 	"github.com/facteur-mail/facteur/internal/mail/pacing"
+	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
@@ -43,7 +45,7 @@ func Room(held []api.Attachment) (int, error) {
 }
 
 // CheckFiles refuses files that may not be added to a message which already holds others.
-func CheckFiles(ctx context.Context, q store.Session, space access.Space, held []api.Attachment, files []compose.File) error {
+func CheckFiles(ctx context.Context, q store.Session, cfg *config.Config, space access.Space, held []api.Attachment, files []compose.File) error {
 	room, err := Room(held)
 	if err != nil {
 		return err
@@ -61,11 +63,19 @@ func CheckFiles(ctx context.Context, q store.Session, space access.Space, held [
 	if size > room || len(held)+len(files) > MaxFiles {
 		return refusal.New(tools.AttachmentLimit)
 	}
-	stored, err := q.AttachmentBytesBySpace(ctx, space.ID)
-	if stored+int64(size) > spaceBytes {
+	return checkStorage(ctx, q, cfg, space, int64(size))
+}
+
+func checkStorage(ctx context.Context, q store.Session, cfg *config.Config, space access.Space, size int64) error {
+	inSpace, spaceErr := q.AttachmentBytesBySpace(ctx, space.ID)
+	inAll, allErr := q.AttachmentBytesInAll(ctx)
+	switch {
+	case inSpace+size > spaceBytes:
 		return refusal.New(tools.AttachmentLimit).Worded("space")
+	case inAll+size > cfg.OutgoingFileBytes:
+		return refusal.New(tools.AttachmentLimit).Worded("server")
 	}
-	return err
+	return cmp.Or(spaceErr, allErr)
 }
 
 func (j *judge) files(ctx context.Context) error {
@@ -75,5 +85,5 @@ func (j *judge) files(ctx context.Context) error {
 	if err := FilesAllowed(j.Box.Space, j.Thread, j.Lane); err != nil {
 		return err
 	}
-	return CheckFiles(ctx, j.tx.Session, j.Box.Space, nil, j.Letter.Files)
+	return CheckFiles(ctx, j.tx.Session, j.cfg, j.Box.Space, nil, j.Letter.Files)
 }

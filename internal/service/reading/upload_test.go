@@ -102,6 +102,17 @@ func TestAMessageALinkAndASpaceEachTakeSoManyBytes(t *testing.T) {
 	answers(t, "at the space's", ada.Upload(link, "e.txt", "e"), http.StatusOK, "")
 }
 
+func TestAllSpacesShareTheServersRoomForFiles(t *testing.T) {
+	srv, ada := start(t, "OUTGOING_FILES_MB=1")
+	ada.Uploaded(strings.Repeat("a", 1<<19))
+	answers(t, "a draft's file", ada.Upload(uploadLink(ada, ada.Draft(ada.HumanEmail)), "b.txt", strings.Repeat("b", 1<<19-1)), http.StatusOK, "")
+
+	bea := srv.Init("bea")
+	link := uploadLink(bea, bea.Draft(bea.HumanEmail))
+	answers(t, "past the server's", bea.Upload(link, "c.txt", "cc"), http.StatusConflict, tools.AttachmentLimit)
+	answers(t, "at the server's", bea.Upload(link, "c.txt", "c"), http.StatusOK, "")
+}
+
 func TestASpaceGetsSixtyLinksADay(t *testing.T) {
 	srv, ada := start(t, "RATE_LIMITS=on")
 	draft := ada.Draft(ada.HumanEmail)

@@ -26,6 +26,9 @@ refusal:
     space:
       message: The space has stored its 500 MB of outgoing files.
       hint: Link to the file in the text.
+    server:
+      message: The server has no room for more outgoing files.
+      hint: Link to the file in the text, and tell the operator.
   upload_busy:
     message: Another upload is running.
     hint: Retry in a moment.

@@ -46,6 +46,9 @@ refusal:
     space:
       message: L’espace a stocké ses 500 Mo de fichiers sortants.
       hint: Mettez un lien vers le fichier dans le texte.
+    server:
+      message: Le serveur n’a plus de place pour des fichiers sortants.
+      hint: Mettez un lien vers le fichier dans le texte, et prévenez l’opérateur.
   upload_busy:
     message: Un autre dépôt est en cours.
     hint: Réessayez dans un instant.
