@@ -7,6 +7,7 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
+	"github.com/facteur-mail/facteur/internal/service/closing"
 )
 
 type Args = apptest.Args
@@ -60,4 +61,18 @@ func TestTheSandboxAnswersAndSendsNothing(t *testing.T) {
 	apptest.Equal(t, "new text", strings.TrimSpace(*read.Messages[1].NewText), "Thank you, I got your message.")
 	page := srv.Client("").With("Accept", "text/html").Fetch(http.MethodGet, "/sandbox", "")
 	apptest.Contains(t, "/sandbox", string(page.Body), "Anyone there?", "Your verification code is", "</main>")
+}
+
+func TestErasureTakesTheMailThatASandboxCorrespondentWasSent(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Sandbox(t)
+	ada := srv.Init("ada")
+	ada.Send("reply@sandbox.test")
+	srv.Settle()
+	const answers = `river_job WHERE kind = 'sandbox_answer'`
+	apptest.Equal(t, "jobs before", srv.Count(answers), 1)
+
+	srv.Must(srv.Operator().Close(t.Context(), ada.Space, 0))
+	srv.Must(closing.Eraser{DB: srv.DB, Billing: srv.Billing()}.Run(t.Context()))
+	apptest.Equal(t, "jobs after", srv.Count(answers), 0)
 }

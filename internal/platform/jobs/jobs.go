@@ -72,9 +72,10 @@ func (OperatorMail) Kind() string { return "operator_mail" }
 
 // SandboxAnswer has a simulated correspondent answer a message that it was sent.
 type SandboxAnswer struct {
-	Correspondent string `json:"correspondent"`
-	ReturnPath    string `json:"return_path"`
-	Raw           []byte `json:"raw"`
+	SpaceID       id.Space `json:"space_id,omitzero"` // of the sender; none for the server's own mail
+	Correspondent string   `json:"correspondent"`
+	ReturnPath    string   `json:"return_path"`
+	Raw           []byte   `json:"raw"`
 }
 
 // Kind implements river.JobArgs.

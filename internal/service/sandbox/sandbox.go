@@ -14,6 +14,7 @@ import (
 
 	"github.com/facteur-mail/facteur/internal/mail/courier"
 	"github.com/facteur-mail/facteur/internal/mail/parse"
+	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
@@ -63,16 +64,15 @@ func (o *Outside) take(ctx context.Context, e courier.Envelope) error {
 			return err
 		}
 	}
+	parsed := parse.Read(e.Raw)
 	for _, to := range e.To {
 		if correspondentAt(to) == nil {
 			continue
 		}
-		job := jobs.SandboxAnswer{Correspondent: to, ReturnPath: e.From, Raw: e.Raw}
-		if err := o.DB.Enqueue(ctx, job); err != nil {
+		if err := o.queueAnswer(ctx, parsed.From.Addr, jobs.SandboxAnswer{Correspondent: to, ReturnPath: e.From, Raw: e.Raw}); err != nil {
 			return err
 		}
 	}
-	parsed := parse.Read(e.Raw)
 	mail := Mail{
 		At: o.DB.Now(), From: parsed.From.Addr, To: e.To, Subject: parsed.Subject,
 		Text: fmt.Sprintf("%.*s", keptChars, parsed.Text), Codes: opt.List(parsed.Codes),
@@ -83,6 +83,18 @@ func (o *Outside) take(ctx context.Context, e courier.Envelope) error {
 	defer o.mu.Unlock()
 	o.mail = slices.Insert(o.mail[:min(len(o.mail), keptMessages-1)], 0, mail)
 	return nil
+}
+
+// queueAnswer names the sender's space in the job, which holds the whole message and must be erased with that space.
+func (o *Outside) queueAnswer(ctx context.Context, sender string, job jobs.SandboxAnswer) error {
+	hosted, err := o.DB.AddressResolve(ctx, []string{address.Untagged(sender)})
+	if err != nil {
+		return err
+	}
+	if len(hosted) > 0 {
+		job.SpaceID = hosted[0].SpaceID
+	}
+	return o.DB.Enqueue(ctx, job)
 }
 
 // Mail returns the latest messages since the server started, newest first.
