@@ -17,7 +17,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
-	"github.com/facteur-mail/facteur/internal/service/plan"
 	"github.com/facteur-mail/facteur/internal/service/policy"
 	"github.com/facteur-mail/facteur/internal/service/quota"
 	"github.com/facteur-mail/facteur/internal/service/thread"
@@ -92,7 +91,11 @@ func (d *Departure) examine(ctx context.Context, tx *store.Tx, cfg *config.Confi
 	if !d.Box.Owns(m.Sender) {
 		return d.drop(ctx, tx, m.Pending, codeAliasRemoved)
 	}
-	if rule, err := policy.Held(ctx, tx.Session, cfg, d.Box, *m); err != nil || rule != api.RuleNone {
+	payer, err := policy.Payer(ctx, tx.Session, cfg, d.Box, *m)
+	if err != nil {
+		return err
+	}
+	if rule, err := policy.HeldUnder(ctx, tx.Session, payer, d.Box, *m); err != nil || rule != api.RuleNone {
 		return cmp.Or(err, change(ctx, tx, m, func() { m.DueAt = nil }))
 	}
 	if slot := policy.Slot(figures, *history, *m, now); !slot.At.Equal(now) {
@@ -101,10 +104,8 @@ func (d *Departure) examine(ctx context.Context, tx *store.Tx, cfg *config.Confi
 	if err := d.dropUnwanted(ctx, tx); err != nil || len(m.Pending) == 0 {
 		return err
 	}
-	if policy.Metered(*m) { // another inbox may just have taken the last of the volume; then the next look holds it
-		if room, err := plan.Spend(ctx, tx, cfg, d.Box.Space); err != nil || !room {
-			return err
-		}
+	if room, err := payer.Spend(ctx, tx); err != nil || !room {
+		return err // another inbox has just taken the last of the volume; the next look holds this message
 	}
 	if m.DepartedAt == nil {
 		*history, m.DepartedAt = figures.After(*history, pacing.Lane(m.Lane), now), &now

@@ -125,12 +125,11 @@ func (a Account) Hold() api.Rule {
 }
 
 // Spend counts one departure to a third party, and reports false if the plan has no room for it.
-func Spend(ctx context.Context, tx *store.Tx, cfg *config.Config, space access.Space) (bool, error) {
-	a, err := Of(ctx, tx.Session, cfg, space)
-	if err != nil || a.Standing != api.StandingPaid {
-		return a.Standing == api.StandingExempt, err
+func (a Account) Spend(ctx context.Context, tx *store.Tx) (bool, error) {
+	if a.Standing != api.StandingPaid {
+		return a.Standing == api.StandingExempt, nil
 	}
-	counted, err := tx.PlanUsageAdd(ctx, db.PlanUsageAddParams{SpaceID: space.ID, Since: opt.Value(a.PaidFrom), Most: a.Current.Emails})
+	counted, err := tx.PlanUsageAdd(ctx, db.PlanUsageAddParams{SpaceID: a.SpaceID, Since: opt.Value(a.PaidFrom), Most: a.Current.Emails})
 	return counted > 0, err
 }
 

@@ -62,7 +62,11 @@ type Headroom struct {
 
 // RoomToday returns the room that a caller's campaign would have today for its first messages.
 func RoomToday(ctx context.Context, q store.Session, cfg *config.Config, caller *access.Caller, box access.Inbox, sender string) (Headroom, error) {
-	rule, err := Held(ctx, q, cfg, box, db.Outbox{Sender: sender})
+	account, err := plan.Of(ctx, q, cfg, box.Space)
+	if err != nil {
+		return Headroom{}, err
+	}
+	rule, err := HeldUnder(ctx, q, account, box, db.Outbox{Sender: sender})
 	if err != nil || rule != api.RuleNone {
 		return Headroom{Limit: string(rule)}, err
 	}
@@ -73,14 +77,13 @@ func RoomToday(ctx context.Context, q store.Session, cfg *config.Config, caller 
 	if trial != nil && address.Domain(sender) == cfg.Domain {
 		rooms = append(rooms, Headroom{trial.Limit() - len(trial.Recipients), string(tools.TrialLimit)})
 	}
-	account, planErr := plan.Of(ctx, q, cfg, box.Space)
 	if account.Standing == api.StandingPaid {
 		rooms = append(rooms, Headroom{account.Current.Emails - account.Emails, string(api.RuleMonthlyVolume)})
 		if address.Domain(sender) == cfg.Domain {
 			rooms = append(rooms, Headroom{0, string(tools.OwnDomainRequired)})
 		}
 	}
-	return slices.MinFunc(rooms, func(a, b Headroom) int { return cmp.Compare(a.Messages, b.Messages) }), cmp.Or(pacedErr, capErr, planErr, err)
+	return slices.MinFunc(rooms, func(a, b Headroom) int { return cmp.Compare(a.Messages, b.Messages) }), cmp.Or(pacedErr, capErr, err)
 }
 
 func pacedRoom(ctx context.Context, q store.Session, figures pacing.Policy, box access.Inbox) (Headroom, error) {

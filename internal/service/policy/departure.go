@@ -35,7 +35,7 @@ func Approvable(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *a
 	if err := inbox.InGoodStanding(box); err != nil {
 		return err
 	}
-	if Metered(m) {
+	if metered(m) {
 		if err := plan.Require(ctx, tx.Session, cfg, box.Space); err != nil {
 			return err
 		}
@@ -43,11 +43,28 @@ func Approvable(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *a
 	return refuseBlocked(ctx, tx, box, m.ThreadID, m.Pending)
 }
 
-// Metered reports whether a plan has yet to pay for a message: one to a third party that has never departed.
-func Metered(m db.Outbox) bool { return pacing.Lane(m.Lane) != pacing.Own && m.DepartedAt == nil }
+// metered reports whether a plan has yet to pay for a message: one to a third party that has never departed.
+func metered(m db.Outbox) bool { return pacing.Lane(m.Lane) != pacing.Own && m.DepartedAt == nil }
 
 // Held returns the rule, if any, that holds a queued message for as long as nobody acts.
 func Held(ctx context.Context, q store.Session, cfg *config.Config, box access.Inbox, m db.Outbox) (api.Rule, error) {
+	payer, err := Payer(ctx, q, cfg, box, m)
+	if err != nil {
+		return api.RuleNone, err
+	}
+	return HeldUnder(ctx, q, payer, box, m)
+}
+
+// Payer returns the account that a message's departure counts against, which is exempt if the message is not metered.
+func Payer(ctx context.Context, q store.Session, cfg *config.Config, box access.Inbox, m db.Outbox) (plan.Account, error) {
+	if !metered(m) {
+		return plan.Account{Standing: api.StandingExempt}, nil
+	}
+	return plan.Of(ctx, q, cfg, box.Space)
+}
+
+// HeldUnder is Held for a caller who has the message's Payer.
+func HeldUnder(ctx context.Context, q store.Session, payer plan.Account, box access.Inbox, m db.Outbox) (api.Rule, error) {
 	lapsed, err := domainLapsed(ctx, q, box, m.Sender)
 	switch {
 	case box.Suspended():
@@ -56,16 +73,8 @@ func Held(ctx context.Context, q store.Session, cfg *config.Config, box access.I
 		return api.RulePaused, err
 	case lapsed:
 		return api.RuleDomainSuspended, err
-	case err != nil:
-		return api.RuleNone, err
-	}
-	if Metered(m) {
-		if account, err := plan.Of(ctx, q, cfg, box.Space); err != nil || account.Hold() != api.RuleNone {
-			return account.Hold(), err
-		}
-	}
-	if m.CampaignID.IsZero() {
-		return api.RuleNone, nil
+	case err != nil || payer.Hold() != api.RuleNone || m.CampaignID.IsZero():
+		return payer.Hold(), err
 	}
 	running, err := q.CampaignMaySend(ctx, db.CampaignMaySendParams{ID: m.CampaignID, Now: q.Now()})
 	if !running {
