@@ -71,7 +71,7 @@ func (e *Extractor) Text(ctx context.Context, contentType, filename string, cont
 	if !found {
 		r.key = key
 		r.text, r.err = e.read(ctx, key, content)
-		if errors.Is(r.err, ErrUnsupported) || r.err != nil && !errors.Is(r.err, ErrUnreadable) && !errors.Is(r.err, ErrTooCostly) {
+		if r.err != nil && !errors.Is(r.err, ErrUnreadable) && !errors.Is(r.err, ErrTooCostly) { // not worth remembering
 			return "", r.err
 		}
 		if r.text = plaintext.Clean(r.text); len(r.text) > MaxText {

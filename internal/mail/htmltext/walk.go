@@ -54,18 +54,13 @@ type element struct {
 	namesake, block, barrier int
 }
 
-func (e *element) attr(name string) (string, bool) {
+func (e *element) value(name string) string {
 	for _, a := range e.Attr {
 		if a.Key == name {
-			return a.Val, true
+			return a.Val
 		}
 	}
-	return "", false
-}
-
-func (e *element) value(name string) string {
-	value, _ := e.attr(name)
-	return value
+	return ""
 }
 
 // A visitor gets elements properly nested. It must not keep them.

@@ -12,6 +12,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
+	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/platform/text"
 )
 
@@ -36,8 +37,7 @@ func Server() Actor { return Actor{Kind: api.ActorKindService, Name: "Facteur"} 
 
 // AsOperator returns the operator as a caller in a space, with every permission.
 func AsOperator(space Space) *Caller {
-	every := []api.Permission{api.PermissionRead, api.PermissionSend, api.PermissionManageInboxes, api.PermissionApprove}
-	return &Caller{Space: space, Key: db.Key{Name: "operator", Permissions: every}, Operator: true, Language: text.English}
+	return &Caller{Space: space, Key: db.Key{Name: "operator", Permissions: HumanPermissions()}, Operator: true, Language: text.English}
 }
 
 type callerKey struct{}
@@ -88,3 +88,13 @@ func (c *Caller) Say(key string, facts ...any) string { return text.Say(c.Langua
 
 // WholeSpaceOnly is the refusal of an act on the whole space to a key that is limited to some inboxes.
 func WholeSpaceOnly() error { return refusal.New(tools.Forbidden).Worded("restricted") }
+
+// NoteReading remembers that the caller has been shown a message with these warnings, if they suggest that it was
+// written to mislead.
+func (c *Caller) NoteReading(ctx context.Context, q store.Session, warnings []api.Warning) error {
+	if !slices.Contains(warnings, api.WarningHiddenContent) && !slices.Contains(warnings, api.WarningDMARCFailed) {
+		return nil
+	}
+	c.Key.ReadFlaggedAt = new(q.Now())
+	return q.KeyMarkMisled(ctx, db.KeyMarkMisledParams{ID: c.Key.ID, Now: *c.Key.ReadFlaggedAt})
+}

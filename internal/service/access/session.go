@@ -27,9 +27,6 @@ const (
 // space's, so a campaign does not stop when its author signs out.
 const kindSession api.KeyKind = "session"
 
-// HumanPermissions is every permission.
-func HumanPermissions() []api.Permission { return append(AgentPermissions(), api.PermissionApprove) }
-
 // IssueTicket returns a secret that opens one session in a space. space is locked.
 func IssueTicket(ctx context.Context, tx *store.Tx, space Space) (string, error) {
 	ticket := secret.Random()

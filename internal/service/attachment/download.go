@@ -106,7 +106,7 @@ func (t Tools) Download(ctx context.Context, token string) (compose.File, error)
 	}
 	row, err := t.DB.AttachmentGet(ctx, to.ID)
 	if err != nil {
-		return compose.File{}, cmp.Or(store.IgnoreMissing(err), access.NotFound())
+		return compose.File{}, access.OrNotFound(err)
 	}
 	files, err := thread.Contents(ctx, t.DB.Session, row.Attachment)
 	if err != nil {

@@ -1,7 +1,6 @@
 package attachment
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -49,7 +48,7 @@ type Uploaded struct {
 func (t Tools) OpenLink(ctx context.Context, token string) (Link, error) {
 	row, err := t.DB.UploadLinkFind(ctx, db.UploadLinkFindParams{Hash: secret.Hash(token), Now: t.DB.Now()})
 	if err != nil {
-		return Link{}, cmp.Or(store.IgnoreMissing(err), access.NotFound())
+		return Link{}, access.OrNotFound(err)
 	}
 	caller, err := access.Reopen(ctx, t.DB.Session, row.SpaceID, row.KeyID)
 	switch {

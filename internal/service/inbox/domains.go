@@ -12,8 +12,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/access"
 )
 
-// Domains lists where a space's inboxes can be. The first is the default: its own verified domain, if it has one.
-func Domains(ctx context.Context, q store.Session, cfg *config.Config, space access.Space) ([]string, error) {
+// usableDomains lists where a space's inboxes can be. The first is the default: its own verified domain, if it has one.
+func usableDomains(ctx context.Context, q store.Session, cfg *config.Config, space access.Space) ([]string, error) {
 	own, err := q.DomainList(ctx, space.ID)
 	usable := []string{}
 	for _, d := range own {
@@ -29,7 +29,7 @@ func Domains(ctx context.Context, q store.Session, cfg *config.Config, space acc
 
 // chooseDomain returns the domain asked for, or the space's default if none is. It stays the space's until tx ends.
 func chooseDomain(ctx context.Context, tx *store.Tx, cfg *config.Config, s access.Space, asked string) (string, error) {
-	usable, err := Domains(ctx, tx.Session, cfg, s)
+	usable, err := usableDomains(ctx, tx.Session, cfg, s)
 	switch {
 	case err != nil:
 		return "", err

@@ -74,7 +74,7 @@ func view(box access.Inbox, policy pacing.Policy, tally quota.Tally, now time.Ti
 
 // Tenant describes a space in a result.
 func Tenant(ctx context.Context, q store.Session, cfg *config.Config, space access.Space) (api.Tenant, error) {
-	domains, err := Domains(ctx, q, cfg, space)
+	domains, err := usableDomains(ctx, q, cfg, space)
 	return api.Tenant{ID: space.ID, Name: space.Name, Domains: domains}, err
 }
 

@@ -2,7 +2,6 @@ package outbox
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/facteur-mail/facteur/gen/api"
@@ -82,26 +81,6 @@ func Cancel(ctx context.Context, tx *store.Tx, space access.Space, by access.Act
 		}
 	}
 	return count, nil
-}
-
-// RecallTo takes back the inboxes' messages that are on their way to a blocked address or domain, as a copy too.
-// Departure then takes that recipient off them.
-func RecallTo(ctx context.Context, tx *store.Tx, inboxes []id.Inbox, target string) error {
-	leaving, err := tx.ClaimListTo(ctx, db.ClaimListToParams{InboxIDs: inboxes, Target: target})
-	for _, row := range leaving {
-		if err == nil {
-			err = errors.Join(tx.InboxLock(ctx, []id.Inbox{row.InboxID}), recall(ctx, tx, row.MessageID))
-		}
-	}
-	return err
-}
-
-// recall queues a locked inbox's message again, if it is on its way but short of the final dot.
-func recall(ctx context.Context, tx *store.Tx, message id.Message) error {
-	if revoked, err := tx.ClaimRevoke(ctx, message); err != nil || revoked == 0 {
-		return err
-	}
-	return requeueNow(ctx, tx, message)
 }
 
 // cancel withdraws a message unless a copy has left or may have. One that is being sent can still be withdrawn

@@ -75,28 +75,6 @@ func Reconsider(ctx context.Context, tx *store.Tx, inboxes ...id.Inbox) error {
 	return tx.OutboxReconsider(ctx, db.OutboxReconsiderParams{InboxIDs: inboxes, Now: tx.Now()})
 }
 
-// Recall takes back the inboxes' messages that are on their way but short of the final dot, for a pause or a suspension.
-func Recall(ctx context.Context, tx *store.Tx, inboxes ...id.Inbox) error {
-	recalled, err := tx.ClaimRevokeByInbox(ctx, inboxes)
-	if err != nil {
-		return err
-	}
-	for _, message := range recalled {
-		if err := requeueNow(ctx, tx, message); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func requeueNow(ctx context.Context, tx *store.Tx, message id.Message) error {
-	m, err := tx.OutboxGet(ctx, message)
-	if err != nil {
-		return err
-	}
-	return change(ctx, tx, &m, func() { requeue(&m, tx.Now()) })
-}
-
 // requeue sets the next attempt. A message that may have left stays "sending", so that nobody is told it was cancelled.
 func requeue(m *db.Outbox, at time.Time) {
 	m.DueAt = &at

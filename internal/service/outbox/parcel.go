@@ -41,7 +41,7 @@ func Post(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *access.
 		return m, err
 	}
 	m.CampaignID = parcel.Campaign
-	return Tools{Config: cfg}.accept(ctx, tx, &p, m, nil)
+	return accept(ctx, tx, cfg, &p, m, nil)
 }
 
 func (parcel Parcel) propose(ctx context.Context, tx *store.Tx, caller *access.Caller) (policy.Proposal, error) {

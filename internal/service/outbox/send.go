@@ -100,6 +100,6 @@ func proposeReply(ctx context.Context, tx *store.Tx, caller *access.Caller, thre
 	}
 	ancestors, ours, err := thread.Parent(ctx, tx, box, conversation)
 	letter.From = compose.Person{Name: box.DisplayName, Address: cmp.Or(letter.From.Address, ours)}
-	letter.Subject, letter.Ancestors = cmp.Or(letter.Subject, thread.ReplySubject(conversation)), ancestors
+	letter.Subject, letter.Ancestors = cmp.Or(letter.Subject, thread.ReplySubject(conversation.Subject)), ancestors
 	return policy.Proposal{Caller: caller, Box: box, Thread: conversation, Letter: onceEach(letter)}, err
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/mail/compose"
 	"github.com/facteur-mail/facteur/internal/mail/parse"
 	"github.com/facteur-mail/facteur/internal/platform/address"
@@ -28,35 +27,44 @@ type answer struct {
 	isReport bool
 }
 
-type correspondent func(received) (answer, error)
+var correspondents = []struct {
+	name   string
+	answer func(received) (answer, error)
+}{
+	{"reply", func(r received) (answer, error) { return r.reply("Thank you, I got your message.\n\n"+r.quoted(), nil) }},
+	{"away", func(r received) (answer, error) {
+		return r.reply("I am out of the office until Monday.\n", map[string]string{"Auto-Submitted": "auto-replied"})
+	}},
+	{"stop", func(r received) (answer, error) { return r.reply("STOP\n\n"+r.quoted(), nil) }},
+	{"bounce", func(r received) (answer, error) { // RFC 3464
+		return r.report("delivery-status", "Undelivered Mail Returned to Sender", "Reporting-MTA: dns; "+Domain+"\r\n\r\n"+
+			"Final-Recipient: rfc822; "+r.Correspondent+"\r\nAction: failed\r\nStatus: 5.1.1\r\nDiagnostic-Code: smtp; 550 5.1.1 No such user"), nil
+	}},
+	{"complaint", func(r received) (answer, error) { // RFC 5965
+		return r.report("feedback-report", "Abuse report",
+			"Feedback-Type: abuse\r\nUser-Agent: Facteur\r\nVersion: 1\r\nOriginal-Rcpt-To: "+r.Correspondent), nil
+	}},
+	{"code", func(r received) (answer, error) {
+		return r.reply("Your verification code is "+secret.Digits(6)+".\n", nil)
+	}},
+}
 
 // Correspondents lists the names that answer at Domain. The catalogues describe each.
 func Correspondents() []string {
-	return []string{"reply", "away", "stop", "bounce", "complaint", "code"}
+	names := make([]string, len(correspondents))
+	for i, c := range correspondents {
+		names[i] = c.name
+	}
+	return names
 }
 
-func correspondentAt(addr string) correspondent {
-	if address.Domain(addr) != Domain {
-		return nil
+func correspondentAt(addr string) func(received) (answer, error) {
+	for _, c := range correspondents {
+		if address.Untagged(addr) == c.name+"@"+Domain {
+			return c.answer
+		}
 	}
-	return map[string]correspondent{
-		"reply": func(r received) (answer, error) { return r.reply("Thank you, I got your message.\n\n"+r.quoted(), nil) },
-		"stop":  func(r received) (answer, error) { return r.reply("STOP\n\n"+r.quoted(), nil) },
-		"code": func(r received) (answer, error) {
-			return r.reply("Your verification code is "+secret.Digits(6)+".\n", nil)
-		},
-		"away": func(r received) (answer, error) {
-			return r.reply("I am out of the office until Monday.\n", map[string]string{"Auto-Submitted": "auto-replied"})
-		},
-		"bounce": func(r received) (answer, error) { // RFC 3464
-			return r.report("delivery-status", "Undelivered Mail Returned to Sender", "Reporting-MTA: dns; "+Domain+"\r\n\r\n"+
-				"Final-Recipient: rfc822; "+r.Correspondent+"\r\nAction: failed\r\nStatus: 5.1.1\r\nDiagnostic-Code: smtp; 550 5.1.1 No such user")
-		},
-		"complaint": func(r received) (answer, error) { // RFC 5965
-			return r.report("feedback-report", "Abuse report",
-				"Feedback-Type: abuse\r\nUser-Agent: Facteur\r\nVersion: 1\r\nOriginal-Rcpt-To: "+r.Correspondent)
-		},
-	}[address.Local(address.Untagged(addr))]
+	return nil
 }
 
 func (r received) quoted() string {
@@ -68,13 +76,13 @@ func (r received) reply(body string, headers map[string]string) (answer, error) 
 	to := cmp.Or(r.mail.ReplyTo, r.mail.From.Addr)
 	raw, err := compose.Letter{
 		From: compose.Person{Name: "Sandbox", Address: r.Correspondent}, To: compose.Person{Address: to},
-		Subject: thread.ReplySubject(db.Thread{Subject: r.mail.Subject}), Date: r.at, MessageID: compose.NewMessageID(Domain),
+		Subject: thread.ReplySubject(r.mail.Subject), Date: r.at, MessageID: compose.NewMessageID(Domain),
 		Ancestors: append(r.mail.References, r.mail.MessageID), Text: body, Headers: headers,
 	}.Bytes()
 	return answer{to: to, raw: raw}, err
 }
 
-func (r received) report(reportType, subject, fields string) (answer, error) {
+func (r received) report(reportType, subject, fields string) answer {
 	boundary := secret.Random()
 	originalHeader, _, _ := bytes.Cut(r.Raw, []byte("\r\n\r\n"))
 	lines := []string{
@@ -86,5 +94,5 @@ func (r received) report(reportType, subject, fields string) (answer, error) {
 		"--" + boundary, "Content-Type: text/rfc822-headers", "", string(originalHeader), "",
 		"--" + boundary + "--", "",
 	}
-	return answer{to: r.ReturnPath, raw: []byte(strings.Join(lines, "\r\n")), isReport: true}, nil
+	return answer{to: r.ReturnPath, raw: []byte(strings.Join(lines, "\r\n")), isReport: true}
 }

@@ -2,7 +2,6 @@
 package screening
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -116,7 +115,7 @@ func (t Tools) ResolveQuarantine(ctx context.Context, req api.ResolveQuarantineR
 	caller, release := access.From(ctx), req.Body.Action == api.ResolveQuarantineArgsActionRelease
 	kept, err := t.DB.QuarantineGet(ctx, req.Body.QuarantineID)
 	if err != nil {
-		return nil, cmp.Or(store.IgnoreMissing(err), access.NotFound())
+		return nil, access.OrNotFound(err)
 	}
 	if _, err := caller.OpenInbox(ctx, t.DB.Session, kept.InboxID); err != nil {
 		return nil, err
@@ -126,7 +125,10 @@ func (t Tools) ResolveQuarantine(ctx context.Context, req api.ResolveQuarantineR
 		if err != nil {
 			return err
 		}
-		kind := map[bool]journal.Kind{true: journal.QuarantineReleased, false: journal.QuarantineDiscarded}[release]
+		kind := journal.QuarantineDiscarded
+		if release {
+			kind = journal.QuarantineReleased
+		}
 		journal.Record(tx, box.Space, caller.Actor(), journal.Entry{Kind: kind, Inbox: box.ID})
 		return inbound.EndQuarantine(ctx, tx, box, kept, release)
 	})

@@ -41,7 +41,10 @@ func pauseInbox(ctx context.Context, tx *store.Tx, caller *access.Caller, inboxI
 		return result, err
 	}
 	box.Paused = paused
-	kind := map[bool]journal.Kind{true: journal.InboxPaused, false: journal.InboxResumed}[paused]
+	kind := journal.InboxResumed
+	if paused {
+		kind = journal.InboxPaused
+	}
 	journal.Record(tx, box.Space, caller.Actor(), journal.OfInbox(kind, box))
 	if err := inbox.Save(ctx, tx, box); err != nil {
 		return result, err
@@ -60,7 +63,10 @@ func pauseSpace(ctx context.Context, tx *store.Tx, caller *access.Caller, paused
 		return result, err
 	}
 	s.Paused = paused
-	kind := map[bool]journal.Kind{true: journal.SpacePaused, false: journal.SpaceResumed}[paused]
+	kind := journal.SpaceResumed
+	if paused {
+		kind = journal.SpacePaused
+	}
 	tellOfPause(tx, caller, s.Name, paused)
 	return result, Apply(ctx, tx, s, caller.Actor(), journal.Entry{Kind: kind})
 }

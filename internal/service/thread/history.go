@@ -15,9 +15,9 @@ const (
 	comparedChars    = 30_000 // of each
 )
 
-// WithAnswersInHistory returns a reply whose new text also has what was typed into its unmarked history. It leaves
+// withAnswersInHistory returns a reply whose new text also has what was typed into its unmarked history. It leaves
 // mail as it is, since other inboxes share it.
-func WithAnswersInHistory(ctx context.Context, tx *store.Tx, t db.Thread, mail *parse.Message) (*parse.Message, error) {
+func withAnswersInHistory(ctx context.Context, tx *store.Tx, t db.Thread, mail *parse.Message) (*parse.Message, error) {
 	if mail.Unmarked == "" || t.MessageCount == 0 {
 		return mail, nil
 	}

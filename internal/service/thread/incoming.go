@@ -60,10 +60,10 @@ func File(ctx context.Context, tx *store.Tx, box access.Inbox, in Incoming) (Fil
 		await(t, isReply)
 	}
 
-	if in.Mail, err = WithAnswersInHistory(ctx, tx, *t, mail); err != nil {
+	if in.Mail, err = withAnswersInHistory(ctx, tx, *t, mail); err != nil {
 		return Filed{}, err
 	}
-	m, body, err := rows(box, in, now)
+	m, body, err := incomingRows(box, in, now)
 	if err != nil {
 		return Filed{}, err
 	}
@@ -146,7 +146,7 @@ func hear(t *db.Thread, in Incoming, proven bool, now time.Time) {
 func await(t *db.Thread, isReply bool) {
 	t.Unanswered, t.Hidden = true, false
 	switch {
-	case Final(*t):
+	case isFinal(*t):
 	case isReply:
 		t.Status = api.ThreadStatusReplied
 	default:
@@ -154,7 +154,7 @@ func await(t *db.Thread, isReply bool) {
 	}
 }
 
-func rows(box access.Inbox, in Incoming, now time.Time) (db.Message, db.MessageBody, error) {
+func incomingRows(box access.Inbox, in Incoming, now time.Time) (db.Message, db.MessageBody, error) {
 	mail := in.Mail
 	m := db.Message{
 		Direction: api.DirectionInbound, FromAddress: mail.From.Addr, FromName: mail.From.Name, ToAddress: in.To,

@@ -25,7 +25,7 @@ const (
 var replyPrefix = regexp.MustCompile(`(?i)^\s*re\s*:`)
 
 // ReplySubject is the subject of an answer that gives none.
-func ReplySubject(t db.Thread) string { return Prefixed("Re: ", replyPrefix, t.Subject) }
+func ReplySubject(subject string) string { return Prefixed("Re: ", replyPrefix, subject) }
 
 // Prefixed returns a subject with a prefix, unless it has one like it.
 func Prefixed(prefix string, like *regexp.Regexp, subject string) string {
@@ -62,7 +62,7 @@ func Write(ctx context.Context, tx *store.Tx, t *db.Thread, letter compose.Lette
 	}
 	t.Unanswered = false
 	markRead(t)
-	if !Final(*t) {
+	if !isFinal(*t) {
 		t.Status = api.ThreadStatusOpen
 	}
 	m := db.Message{

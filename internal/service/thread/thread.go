@@ -26,8 +26,8 @@ func Start(box access.Inbox, origin api.Direction, subject string, counterpart c
 	}
 }
 
-// Final reports whether a thread's status can no longer change.
-func Final(t db.Thread) bool {
+// isFinal reports whether a thread's status can no longer change.
+func isFinal(t db.Thread) bool {
 	return t.Status == api.ThreadStatusBounced || t.Status == api.ThreadStatusUnsubscribed
 }
 

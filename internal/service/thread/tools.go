@@ -53,7 +53,7 @@ func (t Tools) CloseThread(ctx context.Context, req api.CloseThreadRequestObject
 		if err != nil {
 			return err
 		}
-		if Final(thread) {
+		if isFinal(thread) {
 			return refusal.New(tools.ThreadNotClosable, "status", thread.Status)
 		}
 		if busy, err := tx.OutboxThreadBusy(ctx, thread.ID); err != nil || busy {

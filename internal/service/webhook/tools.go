@@ -2,7 +2,6 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -146,7 +145,7 @@ func (t Tools) RetryWebhookDelivery(ctx context.Context, req api.RetryWebhookDel
 	d, err := store.Result(ctx, t.DB, func(tx *store.Tx) (db.WebhookDelivery, error) {
 		d, err := tx.DeliveryRestart(ctx, db.DeliveryRestartParams{EventID: req.Body.EventID, SpaceID: s.ID, Now: tx.Now()})
 		if err != nil {
-			return d, cmp.Or(store.IgnoreMissing(err), access.NotFound())
+			return d, access.OrNotFound(err)
 		}
 		tx.Enqueue(jobs.Webhook{SpaceID: s.ID, EventID: d.EventID, Round: d.Round})
 		return d, nil

@@ -3,7 +3,6 @@
 package transfer
 
 import (
-	"cmp"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -54,12 +53,13 @@ func (l *Links) refuse(w http.ResponseWriter, r *http.Request, p page, err error
 	case refused.Code == tools.NotFound || refused.Code == tools.Unauthorized:
 		ui.Render(w, r, http.StatusNotFound, gonePage(p))
 	default:
+		_, status := l.Edge.Announce(w, r, err)
 		p.Problem = refused
 		show := importPage
 		if p.Audience == "" {
 			show = exportPage
 		}
-		ui.Render(w, r, cmp.Or(refused.Status, refused.Code.Status()), show(p))
+		ui.Render(w, r, status, show(p))
 	}
 }
 
