@@ -9,6 +9,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
 	"github.com/facteur-mail/facteur/internal/platform/metrics"
 	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
+	"github.com/facteur-mail/facteur/internal/service/calendar"
 	"github.com/facteur-mail/facteur/internal/service/campaign"
 	"github.com/facteur-mail/facteur/internal/service/closing"
 	"github.com/facteur-mail/facteur/internal/service/content"
@@ -75,6 +76,7 @@ func (b *base) runner(s *services) *jobs.Runner {
 	campaigns := campaign.Tools{DB: database, Config: b.Config}
 	jobs.Handle(r, hold.Job(b.hold, campaigns.Work))
 	r.Every(time.Minute, "advance campaigns", b.hold.Chore(campaigns.Sweep))
+	r.Every(time.Minute, "undo calendar changes", b.hold.Chore(calendar.Tools{DB: database, Config: b.Config}.UndoWithdrawn))
 	r.Every(time.Minute, "check domains", s.domains.Recheck)
 	jobs.Handle(r, s.signIn.Work)
 	r.Every(time.Minute, "tell of drafts", s.signIn.Remind)
