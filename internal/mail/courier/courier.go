@@ -6,7 +6,6 @@ import (
 	"crypto/x509"
 	"net"
 	"net/netip"
-	"strings"
 
 	"github.com/facteur-mail/facteur/internal/mail/plaintext"
 )
@@ -69,7 +68,7 @@ const maxReply = 500 // bytes: about one SMTP reply line (RFC 5321 §4.5.3.1.5)
 
 // oneLine makes a server's reply one short line.
 func oneLine(text string) string {
-	return plaintext.Cut(strings.Join(strings.Fields(plaintext.OneLine(text)), " "), maxReply)
+	return plaintext.Cut(plaintext.OneLine(text), maxReply)
 }
 
 // All gives every recipient the same outcome.

@@ -156,7 +156,7 @@ func (r *renderer) endLink(url string) {
 	scheme = strings.ToLower(scheme)
 
 	shown := r.out.String()[r.linkStart:]
-	label := strings.Join(strings.Fields(plaintext.Cut(shown, maxLinkText)), " ")
+	label := plaintext.OneLine(plaintext.Cut(shown, maxLinkText))
 	label, r.linkStart = strings.TrimLeft(label, ">| "), r.out.Len()
 	web := scheme == "http" || scheme == "https"
 	if shown == "" || (!web && scheme != "mailto" && scheme != "tel") {

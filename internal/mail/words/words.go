@@ -64,7 +64,7 @@ func Snippet(text string, wanted []Hash) string {
 		from += gap
 	}
 	to := min(from+snippetLength, len(text))
-	snippet := strings.Join(strings.Fields(strings.ToValidUTF8(text[from:to], "")), " ")
+	snippet := plaintext.OneLine(strings.ToValidUTF8(text[from:to], ""))
 	if from > 0 {
 		snippet = "…" + snippet
 	}

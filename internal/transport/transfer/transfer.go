@@ -51,7 +51,7 @@ func (l *Links) refuse(w http.ResponseWriter, r *http.Request, p page, err error
 	case !ok || !fromBrowser(r):
 		l.Edge.Refuse(w, r, err)
 	case refused.Code == tools.NotFound || refused.Code == tools.Unauthorized:
-		ui.Render(w, r, http.StatusNotFound, gonePage(p))
+		ui.Render(w, r, http.StatusNotFound, ui.Statement(p.Language, "page.gone", nil))
 	default:
 		_, status := l.Edge.Announce(w, r, err)
 		p.Problem = refused
