@@ -22,8 +22,8 @@ test: postgres ## Run the tests, and check that they provoke every declared refu
 		APPTEST_REFUSALS=$$seen go test ./... && go run ./cmd/refusalcheck "$$seen"
 
 interop: postgres ## Check against other people's programs, installing them first
-	@set -e; for need in $(filter-out .ci/need-bench,$(wildcard .ci/need-*)); do $$need; done
-	go test -tags interop -count=1 -timeout 20m ./internal/interop/...
+	@.ci/need-interop
+	go test -tags interop -count=1 -timeout 40m ./internal/interop/...
 
 corpus: ## Check the readers against the public samples in $FACTEUR_CORPUS
 	go test -tags corpus -count=1 -v -run Corpus ./internal/mail/... ./internal/transport/...

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -18,7 +16,6 @@ const patience = rig.Patience
 type bench struct {
 	options
 	dir    string // temporary: holds every server's data
-	peers  string // where .ci/need-bench puts Postfix and Mailpit
 	mail   corpus
 	dns    *rig.Resolver
 	report report
@@ -31,12 +28,8 @@ type bench struct {
 }
 
 func open(ctx context.Context, o options) (*bench, error) {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return nil, err
-	}
 	b := &bench{options: o, mail: newCorpus(o.messages), report: report{out: os.Stdout}}
-	b.peers = filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache")), "facteur-bench")
+	var err error
 	if b.dir, err = rig.PassableDir("", "facteur-bench"); err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/facteur-mail/facteur/cmd/internal/rig"
+	"github.com/facteur-mail/facteur/internal/interop/peers"
 )
 
 // mailpit holds the same mail as a stock, and has the requests that match its calls.
@@ -26,7 +27,11 @@ func (b *bench) startMailpit(ctx context.Context) (*mailpit, error) {
 		return nil, err
 	}
 	m, smtpAddr := &mailpit{api: endpoint{addr: addrs[0]}}, addrs[1]
-	running, err := rig.Program{Dir: dir, Path: filepath.Join(b.peers, "mailpit")}.Serve(ctx, smtpAddr,
+	program, err := peers.Path("mailpit")
+	if err != nil {
+		return nil, err
+	}
+	running, err := rig.Program{Dir: dir, Path: program}.Serve(ctx, smtpAddr,
 		"--database", filepath.Join(dir, "mailpit.db"), "--listen", m.api.addr, "--smtp", smtpAddr,
 		"--max", "0", "--smtp-disable-rdns", "--disable-version-check", "--quiet")
 	if err != nil {

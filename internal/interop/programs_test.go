@@ -4,16 +4,21 @@
 package interop_test
 
 import (
+	"bufio"
+	"context"
 	"errors"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/facteur-mail/facteur/internal/app/apptest"
+	"github.com/facteur-mail/facteur/internal/interop/peers"
 )
 
 type Args = apptest.Args
@@ -28,7 +33,53 @@ func must(t *testing.T, err error) {
 }
 
 func command(t *testing.T, name string, args ...string) *exec.Cmd {
-	return exec.CommandContext(t.Context(), name, args...) //nolint:gosec // the tests' own words
+	ctx, cancel := context.WithTimeout(t.Context(), 15*time.Minute) // some are a first build, on a busy machine
+	t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, name, args...) //nolint:gosec // the tests' own words
+	cmd.Env = append(os.Environ(), "REDOCLY_TELEMETRY=off", "REDOCLY_SUPPRESS_UPDATE_NOTICE=true", "npm_config_update_notifier=false")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) } // with whatever it started
+	cmd.WaitDelay = apptest.Patience
+	return cmd
+}
+
+// in has a command run in another folder.
+func in(dir string, cmd *exec.Cmd) *exec.Cmd {
+	cmd.Dir = dir
+	return cmd
+}
+
+// Version 22 or later, which the conformance suite needs.
+const node = "node_modules/.bin/node"
+
+var compileScripts = sync.OnceValues(func() ([]byte, error) {
+	return exec.CommandContext(context.Background(), "node_modules/.bin/tsc").CombinedOutput()
+})
+
+// script returns the command that runs one of scripts/.
+func script(t *testing.T, name string, args ...string) *exec.Cmd {
+	t.Helper()
+	if said, err := compileScripts(); err != nil {
+		t.Fatalf("tsc: %v\n%s", err, said)
+	}
+	return command(t, node, append([]string{"node_modules/.scripts/" + name + ".mjs"}, args...)...)
+}
+
+// listen starts a program, and returns a function that reads its next line.
+func listen(t *testing.T, cmd *exec.Cmd) (says func() string) {
+	t.Helper()
+	cmd.Stderr = t.Output()
+	output, err := cmd.StdoutPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	lines := bufio.NewScanner(output)
+	return func() string {
+		t.Helper()
+		if !lines.Scan() {
+			t.Fatalf("%s has stopped: %v", cmd, cmd.Wait())
+		}
+		return lines.Text()
+	}
 }
 
 // run returns what a program prints, and fails the test if it fails.
@@ -48,9 +99,7 @@ func serve(t *testing.T, cmd *exec.Cmd, dir, addr string) {
 	t.Helper()
 	output, err := os.OpenFile(dir+"/log", os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
 	must(t, err)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, apptest.Patience
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // Postfix signals its whole group when it stops
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.Stdout, cmd.Stderr = output, output
 	must(t, errors.Join(cmd.Start(), output.Close()))
 	t.Cleanup(func() {
 		if _ = cmd.Wait(); t.Failed() { // it was told to stop
@@ -72,9 +121,17 @@ func await(t *testing.T, what string, happened func() bool) {
 // peer returns where .ci/need-interop put a program.
 func peer(t *testing.T, name string) string {
 	t.Helper()
-	cache, err := os.UserCacheDir()
+	path, err := peers.Path(name)
 	must(t, err)
-	return filepath.Join(cache, "facteur-interop", name)
+	return path
+}
+
+// inProject returns the absolute form of a path from the project's root.
+func inProject(t *testing.T, path string) string {
+	t.Helper()
+	absolute, err := filepath.Abs("../../" + path)
+	must(t, err)
+	return absolute
 }
 
 // openDir returns a temporary folder that a server's own users can enter, unlike t.TempDir.

@@ -19,7 +19,7 @@ const (
 	// Patience bounds anything that is awaited. It is above the 55 s of a wait.
 	Patience = 2 * time.Minute
 	// LogName is the file, in a program's folder, that takes what it prints as a server.
-	LogName = "output.log"
+	LogName = "log"
 
 	pollInterval = 10 * time.Millisecond
 )

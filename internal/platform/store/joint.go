@@ -92,7 +92,7 @@ func (d *DB) readJointly(ctx context.Context, reads []func(Session)) ([]struct{}
 	}
 	defer conn.Release()
 	p := &pipeline{conn: conn.Conn()}
-	q, works := d.Session.on(p), make([]func() error, len(reads))
+	q, works := d.on(p), make([]func() error, len(reads))
 	for i, read := range reads {
 		works[i] = func() error {
 			read(q)

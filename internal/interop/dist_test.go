@@ -1,10 +1,8 @@
 //go:build interop
 
-// Package dist_test installs the last commit as a stranger would, and runs it with no checkout in sight.
-package dist_test
+package interop_test
 
 import (
-	"context"
 	"os"
 	"os/exec"
 	"os/user"
@@ -14,14 +12,14 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
+// It installs the last commit of checkout $1, for target $2, as a stranger would.
 // With -trimpath, the three builds share one build cache, whatever their folder.
 const install = `
 for clone in first second; do
-	git clone -q --depth 1 "file://$CHECKOUT" $clone
-	make -s -C $clone dist TARGETS=$TARGET
+	git clone -q --depth 1 "file://$1" $clone
+	make -s -C $clone dist TARGETS=$2
 done
 cmp first/dist/SHA256SUMS second/dist/SHA256SUMS
 (cd first/dist && shasum -a 256 -c SHA256SUMS)
@@ -55,17 +53,16 @@ echo "done as $(id -u)"
 
 func TestAnArchiveAndACloneRunTheLoopAsAnyUser(t *testing.T) {
 	t.Parallel()
-	checkout, err := filepath.Abs("../../..")
-	must(t, err)
-	installed := folder(t)
-	run(t, shell(t, install, installed, append(os.Environ(), "CHECKOUT="+checkout, "TARGET="+runtime.GOOS+"/"+runtime.GOARCH)))
+	installed := openDir(t)
+	run(t, in(installed, command(t, "sh", "-ec", install, "install", inProject(t, ""), runtime.GOOS+"/"+runtime.GOARCH)))
 
 	for _, source := range []string{"archive", "clone"} {
 		for _, account := range accounts(t) {
 			t.Run(source+" as "+account.Username, func(t *testing.T) {
 				t.Parallel()
-				home := folder(t)
-				cmd := shell(t, loop, home, []string{"HOME=" + home, "PATH=" + filepath.Join(installed, source) + ":" + os.Getenv("PATH")})
+				home := openDir(t)
+				cmd := in(home, command(t, "sh", "-ec", loop))
+				cmd.Env = []string{"HOME=" + home, "PATH=" + filepath.Join(installed, source) + ":" + os.Getenv("PATH")}
 				if account.Uid == "0" { // root's default is a folder of the system's
 					cmd.Env = append(cmd.Env, "FACTEUR_DATA_DIR="+filepath.Join(home, "data"))
 				} else if os.Geteuid() == 0 {
@@ -101,40 +98,4 @@ func become(t *testing.T, cmd *exec.Cmd, account *user.User) {
 	must(t, err)
 	must(t, os.Chown(cmd.Dir, uid, gid))
 	cmd.SysProcAttr.Credential = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
-}
-
-// folder is like t.TempDir, which other users could not enter.
-func folder(t *testing.T) string {
-	t.Helper()
-	dir, err := os.MkdirTemp("", "facteur")
-	must(t, err)
-	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
-	must(t, os.Chmod(dir, 0o711)) //nolint:gosec // they may enter, not read
-	return dir
-}
-
-func shell(t *testing.T, script, dir string, env []string) *exec.Cmd {
-	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 15*time.Minute) // a first build, on a busy machine
-	t.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, "sh", "-ec", script) //nolint:gosec // the scripts above
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = dir, env, &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) } // its server too
-	return cmd
-}
-
-func run(t *testing.T, cmd *exec.Cmd) string {
-	t.Helper()
-	said, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, said)
-	}
-	return string(said)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

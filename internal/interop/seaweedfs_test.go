@@ -1,12 +1,10 @@
 //go:build interop
 
-// Package s3_test checks the bucket against SeaweedFS.
-package s3_test
+package interop_test
 
 import (
 	"fmt"
 	"log/slog"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -23,8 +21,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 )
 
-func TestMain(m *testing.M) { apptest.Main(m) }
-
 type seaweed struct {
 	*exec.Cmd
 	client   *minio.Client
@@ -32,37 +28,31 @@ type seaweed struct {
 }
 
 // startSeaweed runs SeaweedFS on loopback, with one key and a bucket named mail.
-func startSeaweed(srv *apptest.Server) seaweed {
-	t, dir, addr, key := srv.T, srv.T.TempDir(), apptest.FreeAddr(srv.T), secret.Random()+"/+"
+func startSeaweed(t *testing.T, srv *apptest.Server) seaweed {
+	dir, addr, key := t.TempDir(), apptest.FreeAddr(t), secret.Random()+"/+"
 	identities := fmt.Sprintf(`{"identities": [{"name": "facteur", "actions": ["Admin"], "credentials": [{"accessKey": "facteur", "secretKey": %q}]}]}`, key)
-	srv.Must(os.WriteFile(filepath.Join(dir, "s3.json"), []byte(identities), 0o600))
-	portOf := func(addr string) string { return strings.TrimPrefix(addr, "127.0.0.1:") }
+	write(t, filepath.Join(dir, "s3.json"), identities)
 	args := []string{
 		"server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.volumeSizeLimitMB=100", "-volume.max=20",
 		"-volume.minFreeSpace=0", "-filer.localSocket=filer.sock", "-s3", "-s3.config=s3.json", "-s3.localSocket=s3.sock",
 		"-s3.port=" + portOf(addr), "-s3.port.iceberg=0",
 	}
-	for _, flag := range strings.Fields("master.port master.port.grpc volume.port volume.port.grpc filer.port filer.port.grpc s3.port.grpc") {
+	for flag := range strings.FieldsSeq("master.port master.port.grpc volume.port volume.port.grpc filer.port filer.port.grpc s3.port.grpc") {
 		args = append(args, "-"+flag+"="+portOf(apptest.FreeAddr(t)))
 	}
-	cache, err := os.UserCacheDir()
-	srv.Must(err)
-	var said strings.Builder
-	weed := exec.CommandContext(t.Context(), filepath.Join(cache, "facteur-interop/seaweedfs/bin/weed"), args...) //nolint:gosec // the test's own words
-	weed.Dir, weed.Env, weed.Stderr = dir, []string{"HOME=" + dir, "TMPDIR=" + dir}, &said
-	srv.Must(weed.Start())
-	t.Cleanup(func() {
-		if _ = weed.Wait(); t.Failed() { // it was killed
-			t.Logf("SeaweedFS said:\n%s", &said)
-		}
-	})
+	weed := in(dir, command(t, peer(t, "seaweedfs/bin/weed"), args...))
+	weed.Env = []string{"HOME=" + dir, "TMPDIR=" + dir, "WEED_MASTER_VOLUME_GROWTH_COPY_1=1"}
+	weed.Cancel = func() error { return weed.Process.Kill() } // it takes ten seconds to stop
+	serve(t, weed, dir, addr)
 
 	client, err := minio.New(addr, &minio.Options{Creds: credentials.NewStaticV4("facteur", key, "")})
 	srv.Must(err)
 	srv.Await("SeaweedFS to answer", func() bool { _, err := client.ListBuckets(t.Context()); return err == nil })
 	srv.Must(client.MakeBucket(t.Context(), "mail", minio.MakeBucketOptions{}))
-	_, err = client.PutObject(t.Context(), "mail", "first", strings.NewReader("which makes its volumes"), 23, minio.PutObjectOptions{})
-	srv.Must(err)
+	for _, name := range []string{"first", "second"} { // a new server takes one object, then makes the next wait 15 seconds
+		_, err = client.PutObject(t.Context(), "mail", name, strings.NewReader(name), int64(len(name)), minio.PutObjectOptions{})
+		srv.Must(err)
+	}
 	return seaweed{weed, client, []string{"S3_URL=http://" + addr + "/mail/facteur", "S3_ACCESS_KEY=facteur", "S3_SECRET_KEY=" + key}}
 }
 
@@ -77,8 +67,9 @@ func (s seaweed) objects(srv *apptest.Server) (count int) {
 }
 
 func TestMailLivesInSeaweedFSUntilItIsErased(t *testing.T) {
+	t.Parallel()
 	srv := apptest.Prepare(t)
-	weed := startSeaweed(srv)
+	weed := startSeaweed(t, srv)
 	srv.Start(append(weed.settings, "PACING=off")...)
 	apptest.Contains(t, "a wrong secret", srv.RefusesToStart("S3_SECRET_KEY=wrong"), "the key is refused")
 	apptest.Contains(t, "a wrong bucket", srv.RefusesToStart(strings.Replace(weed.settings[0], "/mail/", "/other/", 1)), "do not lead to it")
@@ -108,6 +99,6 @@ func TestMailLivesInSeaweedFSUntilItIsErased(t *testing.T) {
 
 	srv.ExpectFailures()
 	srv.Must(weed.Process.Kill())
-	zoe.Refused(tools.Unavailable, "get_attachment", apptest.Args{"attachment_id": hers.Attachments[0].ID})
+	zoe.Refused(tools.Unavailable, "get_attachment", Args{"attachment_id": hers.Attachments[0].ID})
 	apptest.Equal(t, "mail that comes during an outage", zoe.File(zoe.ReceiveFile("later")), "later")
 }

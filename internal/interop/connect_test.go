@@ -1,18 +1,14 @@
 //go:build interop
 
-// Package connect_test connects the official TypeScript MCP client, with its human in headless Chromium.
-// Run .ci/need-connect first.
-package connect_test
+package interop_test
 
 import (
-	"bufio"
 	"context"
 	"crypto/x509"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"testing"
 	"time"
 
@@ -22,12 +18,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/access"
 )
 
-func TestMain(m *testing.M) { apptest.Main(m) }
-
 func TestTheOfficialClientConnectsAndApprovesDrafts(t *testing.T) {
-	if out, err := exec.CommandContext(t.Context(), "node_modules/.bin/tsc").CombinedOutput(); err != nil {
-		t.Fatalf("tsc: %v\n%s", err, out)
-	}
+	t.Parallel()
 	site := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		//nolint:gosec // JSON, for our own server
 		fmt.Fprintf(w, `{"client_id":"https://%s/client","client_name":"Published assistant","redirect_uris":["http://127.0.0.1/callback"]}`, r.Host)
@@ -35,35 +27,25 @@ func TestTheOfficialClientConnectsAndApprovesDrafts(t *testing.T) {
 	defer site.Close()
 
 	t.Run("by registering, in a sandbox", func(t *testing.T) {
-		connect(apptest.Sandbox(t), "Registered assistant", site.URL+"/client")
+		connect(t, apptest.Sandbox(t), "Registered assistant", site.URL+"/client")
 	})
 	t.Run("by its metadata document", func(t *testing.T) {
 		srv := apptest.Prepare(t)
 		srv.Options.RootCAs = x509.NewCertPool()
 		srv.Options.RootCAs.AddCert(site.Certificate())
-		connect(srv.Start("PUBLIC_URL=http://127.0.0.1:0", "WEBHOOK_ALLOW=127.0.0.1/32", "PACING=off"), "Published assistant", site.URL+"/client")
+		connect(t, srv.Start("PUBLIC_URL=http://127.0.0.1:0", "WEBHOOK_ALLOW=127.0.0.1/32", "PACING=off"), "Published assistant", site.URL+"/client")
 	})
 }
 
-func connect(srv *apptest.Server, name, document string) {
-	t, ada := srv.T, srv.Init("ada")
+func connect(t *testing.T, srv *apptest.Server, name, document string) {
+	ada := srv.Init("ada")
 	inbox := srv.Init("bob")
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
-	assistant := exec.CommandContext(ctx, "node", "node_modules/.scripts/assistant.mjs", srv.URL+"/connect", document) //nolint:gosec // our own script
-	assistant.Stderr = t.Output()
+	assistant := script(t, "assistant", srv.URL+"/connect", document)
 	orders, err := assistant.StdinPipe()
 	srv.Must(err)
-	output, err := assistant.StdoutPipe()
-	srv.Must(err)
-	srv.Must(assistant.Start())
-	lines := bufio.NewScanner(output)
-	says := func() string {
-		if !lines.Scan() {
-			t.Fatalf("the assistant has stopped: %v", assistant.Wait())
-		}
-		return lines.Text()
-	}
+	says := listen(t, assistant)
 
 	consent(ctx, ada, says(), name)
 	for round := range 2 { // the second needs a refresh

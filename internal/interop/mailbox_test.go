@@ -1,18 +1,14 @@
 //go:build interop
 
-package export_test
+package interop_test
 
 import (
 	"encoding/json"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"github.com/facteur-mail/facteur/internal/app/apptest"
 )
-
-func TestMain(m *testing.M) { apptest.Main(m) }
 
 // The mailbox module splits an mbox, and leaves mboxrd's quoting for its user to undo.
 const readMbox = `
@@ -39,17 +35,13 @@ func TestPythonReadsEveryMessageOfAnExport(t *testing.T) {
 	reply := ada.Reply(ada.Threads()[1].ID, "text", "From Ada, à bientôt.")
 	srv.Settle()
 	draft := ada.Reply(reply.Message.ThreadID, "text", "From a draft.", "requires_approval", true).Message
-	link := apptest.Call[map[string]any](ada, "attach_files", apptest.Args{"message_id": draft.ID})["upload_url"].(string)
+	link := apptest.Call[map[string]any](ada, "attach_files", Args{"message_id": draft.ID})["upload_url"].(string)
 	ada.Upload(link, "devis é.txt", "Total: 12")
 
 	mbox := filepath.Join(t.TempDir(), "mail.mbox")
-	srv.Must(os.WriteFile(mbox, []byte(ada.Export()["inboxes/1-"+own+"/mail.mbox"]), 0o600))
-	python := exec.CommandContext(t.Context(), "python3", "-c", readMbox, mbox) //nolint:gosec // the test's own files
-	python.Stderr = t.Output()
-	printed, err := python.Output()
-	srv.Must(err)
+	write(t, mbox, ada.Export()["inboxes/1-"+own+"/mail.mbox"])
 	var found [][]string
-	srv.Must(json.Unmarshal(printed, &found))
+	srv.Must(json.Unmarshal([]byte(run(t, command(t, "python3", "-c", readMbox, mbox))), &found))
 	apptest.Equal(t, "sender, subject, status, text and files", found, [][]string{
 		{"bob@x.test", "Separators", "", lookalikes},
 		{"bob@x.test", "Empty", "", ""},

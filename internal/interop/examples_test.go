@@ -1,6 +1,6 @@
 //go:build interop
 
-package sdk_test
+package interop_test
 
 import (
 	"net/http"
@@ -70,7 +70,7 @@ func checkAgent(t *testing.T, program string, args ...string) {
 		log, err := os.CreateTemp(home, "log")
 		must(t, err)
 		defer log.Close() //nolint:errcheck // the agent writes to its own copy
-		l := life{command(t, home, program, args...), srv, log.Name()}
+		l := life{in(home, command(t, program, args...)), srv, log.Name()}
 		l.Env, l.Stdout, l.Stderr = append(l.Env, "FACTEUR_URL="+front, "FACTEUR_KEY="+key), log, log
 		must(t, l.Start())
 		t.Cleanup(func() {
@@ -102,7 +102,7 @@ func checkAgent(t *testing.T, program string, args ...string) {
 	agent.says(carol + ": answered")
 
 	agent.kill()
-	must(t, os.WriteFile(cursorFile, []byte("0"), 0o600))
+	write(t, cursorFile, "0")
 	start(ada.Key).says(carol + ": already answered")
 	for name, want := range map[string]int{"bob": 1, "carol": 1, "eve": 0, "robot": 0} {
 		apptest.Equal(t, "answers to "+name, len(srv.MailTo(name+"@outside.test")), want)
@@ -111,4 +111,11 @@ func checkAgent(t *testing.T, program string, args ...string) {
 	stranger := start(secret.NewAPIKey())
 	stranger.says("unauthorized")
 	apptest.Equal(t, "with a bad key, it fails", stranger.Wait() != nil, true)
+}
+
+func TestTheGoExampleAnswersEachMessageOnce(t *testing.T) {
+	t.Parallel()
+	program := filepath.Join(t.TempDir(), "agent")
+	run(t, command(t, "go", "build", "-o", program, inProject(t, "docs/examples")))
+	checkAgent(t, program)
 }

@@ -1,17 +1,13 @@
 //go:build interop
 
-package stripe_test
+package interop_test
 
 import (
 	"maps"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"testing"
@@ -23,34 +19,13 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/billing/stripetest"
 )
 
-func TestMain(m *testing.M) { apptest.Main(m) }
-
-// startMock returns stripe-mock's address.
-func startMock(t *testing.T) string {
-	t.Helper()
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		t.Fatal(err)
-	}
-	addr := apptest.FreeAddr(t)
-	//nolint:gosec // .ci/need-stripe put it there
-	mock := exec.CommandContext(t.Context(), filepath.Join(cache, "facteur-interop", "stripe-mock"), "-http-addr", addr, "-https-addr", apptest.FreeAddr(t))
-	if err := mock.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = mock.Wait() }) // it is killed
-	return addr
-}
-
 var objectID = regexp.MustCompile(`[a-z]+_\d+`)
 
 // stripe-mock remembers nothing, so the stand-in answers, and stripe-mock judges a copy of each request.
 func TestStripeMockAcceptsEveryKindOfRequest(t *testing.T) {
-	srv, mock := apptest.Prepare(t), startMock(t)
-	srv.Await("stripe-mock", func() bool {
-		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", mock)
-		return err == nil && conn.Close() == nil
-	})
+	t.Parallel()
+	srv, mock := apptest.Prepare(t), apptest.FreeAddr(t)
+	serve(t, command(t, peer(t, "stripe-mock"), "-http-addr", mock, "-https-addr", apptest.FreeAddr(t)), t.TempDir(), mock)
 	judge := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: mock})
 	accepted := map[string]bool{}
 	provider := stripetest.Start(t, srv.Clock.Now)
@@ -72,7 +47,7 @@ func TestStripeMockAcceptsEveryKindOfRequest(t *testing.T) {
 	buy(api.PlanCodeMail9)
 	provider.Pay(buy(api.PlanCodeMail9))
 	buy(api.PlanCodeMail19)
-	ada.Human().Do("cancel_subscription", apptest.Args{})
+	ada.Human().Do("cancel_subscription", Args{})
 	buy(api.PlanCodeMail19)
 	provider.Decline(true)
 	buy(api.PlanCodeMail49)

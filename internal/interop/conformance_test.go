@@ -1,26 +1,19 @@
 //go:build interop
 
-// Package mcp_test checks the MCP endpoint with the protocol's own conformance suite and TypeScript clients.
-// Run .ci/need-mcp first.
-package mcp_test
+package interop_test
 
 import (
-	"context"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/facteur-mail/facteur/internal/app/apptest"
 )
-
-func TestMain(m *testing.M) { apptest.Main(m) }
 
 // The scenarios that cannot apply. Any other must pass, so one that a later suite adds is run.
 var (
@@ -37,12 +30,14 @@ var (
 
 func TestTheConformanceSuitePasses(t *testing.T) {
 	t.Parallel()
-	const suite = "node_modules/.bin/conformance"
+	suite := func(args ...string) string {
+		return run(t, command(t, node, append([]string{"node_modules/.bin/conformance"}, args...)...))
+	}
 	endpoint := withKey(t, apptest.Sandbox(t).Init("ada").Human()) + "/mcp"
 	var passed []string
-	for _, listed := range regexp.MustCompile(`(?m)^  - (\S+)`).FindAllStringSubmatch(node(t, suite, "list", "--server"), -1) {
+	for _, listed := range regexp.MustCompile(`(?m)^  - (\S+)`).FindAllStringSubmatch(suite("list", "--server"), -1) {
 		if scenario := listed[1]; !slices.Contains(needFixtures, scenario) && !slices.Contains(needCapabilities, scenario) {
-			apptest.Contains(t, scenario, node(t, suite, "server", "--url", endpoint, "--scenario", scenario), " 0 failed, 0 warnings")
+			apptest.Contains(t, scenario, suite("server", "--url", endpoint, "--scenario", scenario), " 0 failed, 0 warnings")
 			passed = append(passed, scenario)
 		}
 	}
@@ -62,20 +57,4 @@ func withKey(t *testing.T, agent apptest.Agent) string {
 	}))
 	t.Cleanup(front.Close)
 	return front.URL
-}
-
-func node(t *testing.T, args ...string) string {
-	t.Helper()
-	return run(t, "node_modules/.bin/node", args...)
-}
-
-func run(t *testing.T, program string, args ...string) string {
-	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute) // one of them is a build
-	defer cancel()
-	said, err := exec.CommandContext(ctx, program, args...).CombinedOutput() //nolint:gosec // the tests' own commands
-	if err != nil {
-		t.Fatalf("%s %v: %v\n%s", program, args, err, said)
-	}
-	return string(said)
 }

@@ -1,9 +1,9 @@
 //go:build interop
 
-// Package dav_test has other people's CalDAV and CardDAV clients sync with Facteur. .ci/need-dav installs them.
-package dav_test
+package interop_test
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
 	"net/http"
@@ -17,8 +17,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/app/apptest"
 )
 
-type Args = apptest.Args
-
 const (
 	ownEvent = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:test\r\nBEGIN:VEVENT\r\nUID:own\r\nDTSTAMP:20270101T000000Z\r\n" +
 		"DTSTART:20270105T080000Z\r\nSUMMARY:Dentist\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n"
@@ -26,10 +24,8 @@ const (
 	otherCard = "BEGIN:VCARD\r\nVERSION:3.0\r\nUID:other\r\nFN:Bob\r\nEND:VCARD\r\n"
 )
 
-func TestMain(m *testing.M) { apptest.Main(m) }
-
-// account is an inbox with an event from its agent and a card from another device.
-type account struct {
+// davAccount is an inbox with an event from its agent and a card from another device.
+type davAccount struct {
 	apptest.Agent
 	t        *testing.T
 	issued   api.CreateAppPasswordResult // for the client under test
@@ -37,10 +33,10 @@ type account struct {
 	contacts string
 }
 
-func newAccount(t *testing.T) account {
+func newDAVAccount(t *testing.T) davAccount {
 	t.Helper()
 	t.Parallel()
-	a := account{Agent: apptest.Start(t).Init("ada").Human(), t: t}
+	a := davAccount{Agent: apptest.Start(t).Init("ada").Human(), t: t}
 	issue := func() api.CreateAppPasswordResult {
 		return apptest.Call[api.CreateAppPasswordResult](a.Agent, "create_app_password", Args{"inbox_id": a.Inbox.ID})
 	}
@@ -51,24 +47,8 @@ func newAccount(t *testing.T) account {
 	return a
 }
 
-func (a account) run(program string, args ...string) (string, error) {
-	command := exec.CommandContext(a.t.Context(), program, args...) //nolint:gosec // the test's own programs
-	command.Stdin = strings.NewReader("y\ny\n")                     // vdirsyncer asks before it makes each folder
-	output, err := command.CombinedOutput()
-	return string(output), err
-}
-
-func (a account) mustRun(program string, args ...string) string {
-	a.t.Helper()
-	output, err := a.run(program, args...)
-	if err != nil {
-		a.t.Fatalf("%s: %v\n%s", program, err, output)
-	}
-	return output
-}
-
 // holdsWhatTheClientWrote checks the inbox as its agent and its other device see it.
-func (a account) holdsWhatTheClientWrote() {
+func (a davAccount) holdsWhatTheClientWrote() {
 	a.t.Helper()
 	var summaries []string
 	for _, event := range apptest.Call[api.CalendarPage](a.Agent, "list_calendar_events", Args{"inbox_id": a.Inbox.ID, "to": "2027-01-06"}).Items {
@@ -79,22 +59,21 @@ func (a account) holdsWhatTheClientWrote() {
 }
 
 // losesAccess revokes the client's password, and runs it again.
-func (a account) losesAccess(program string, args ...string) {
+func (a davAccount) losesAccess(client *exec.Cmd) {
 	a.t.Helper()
 	a.Do("revoke_app_password", Args{"inbox_id": a.Inbox.ID, "app_password_id": a.issued.AppPassword.ID, "confirm": true})
-	if output, err := a.run(program, args...); err == nil || !strings.Contains(output, "401") {
+	if output, err := client.CombinedOutput(); err == nil || !bytes.Contains(output, []byte("401")) {
 		a.t.Errorf("after the revocation: %v\n%s", err, output)
 	}
 	a.holdsWhatTheClientWrote()
 }
 
 func TestTsdavSyncsBothWaysUntilItIsRevoked(t *testing.T) {
-	a := newAccount(t)
-	a.mustRun("node_modules/.bin/tsc")
-	args := []string{"node_modules/.scripts/sync.mjs", a.Server.URL, a.issued.Username, a.issued.Password, ownEvent, ownCard}
-	apptest.Contains(t, "what tsdav read", a.mustRun("node", args...), "SUMMARY:Review", "FN:Bob")
+	a := newDAVAccount(t)
+	args := []string{a.Server.URL, a.issued.Username, a.issued.Password, ownEvent, ownCard}
+	apptest.Contains(t, "what tsdav read", run(t, script(t, "sync", args...)), "SUMMARY:Review", "FN:Bob")
 	a.holdsWhatTheClientWrote()
-	a.losesAccess("node", args...)
+	a.losesAccess(script(t, "sync", args...))
 }
 
 const vdirsyncerPair = `
@@ -116,8 +95,7 @@ password = %[6]q
 `
 
 func TestVdirsyncerSyncsBothWaysUntilItIsRevoked(t *testing.T) {
-	a, dir := newAccount(t), t.TempDir()
-	write := func(name, content string) { a.Server.Must(os.WriteFile(name, []byte(content), 0o600)) }
+	a, dir := newDAVAccount(t), t.TempDir()
 	only := func(folder string) (name, content string) {
 		names, _ := filepath.Glob(filepath.Join(dir, folder, "*")) // the pattern is sound
 		if len(names) != 1 {
@@ -132,20 +110,24 @@ func TestVdirsyncerSyncsBothWaysUntilItIsRevoked(t *testing.T) {
 		a.Server.Must(os.Mkdir(filepath.Join(dir, protocol), 0o700))
 		settings += fmt.Sprintf(vdirsyncerPair, protocol, filepath.Join(dir, protocol), extension, a.Server.URL, a.issued.Username, a.issued.Password)
 	}
-	write(config, settings)
-	a.mustRun("vdirsyncer", "-c", config, "discover")
-	sync := []string{"-c", config, "sync"}
-	a.mustRun("vdirsyncer", sync...)
+	write(t, config, settings)
+	vdirsyncer := func(action string) *exec.Cmd {
+		cmd := command(t, "vdirsyncer", "-c", config, action)
+		cmd.Stdin = strings.NewReader("y\ny\n") // it asks before it makes each folder
+		return cmd
+	}
+	run(t, vdirsyncer("discover"))
+	run(t, vdirsyncer("sync"))
 	eventFile, event := only("caldav/calendar")
 	cardFile, card := only("carddav/contacts")
 	apptest.Contains(t, "what vdirsyncer read", event+card, "SUMMARY:Review", otherCard)
 
-	write(eventFile, strings.Replace(event, "Review", "Renamed", 1))
-	write(filepath.Join(dir, "caldav/calendar/own.ics"), ownEvent)
-	write(filepath.Join(dir, "carddav/contacts/own.vcf"), ownCard)
+	write(t, eventFile, strings.Replace(event, "Review", "Renamed", 1))
+	write(t, filepath.Join(dir, "caldav/calendar/own.ics"), ownEvent)
+	write(t, filepath.Join(dir, "carddav/contacts/own.vcf"), ownCard)
 	a.Server.Must(os.Remove(cardFile))
-	a.mustRun("vdirsyncer", sync...)
+	run(t, vdirsyncer("sync"))
 	a.holdsWhatTheClientWrote()
 	apptest.Equal(t, "the card that it deleted", a.other.Fetch("GET", a.contacts+"other.vcf", "").Status, http.StatusNotFound)
-	a.losesAccess("vdirsyncer", sync...)
+	a.losesAccess(vdirsyncer("sync"))
 }
