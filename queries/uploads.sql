@@ -1,8 +1,9 @@
 -- name: UploadLinkInsert :exec
-INSERT INTO upload_links (id, space_id, key_id, message_id, hash, expires_at) VALUES (@id, @space_id, @key_id, @message_id, @hash, @expires_at);
+INSERT INTO upload_links (id, space_id, key_id, key_prefix, message_id, hash, expires_at)
+VALUES (@id, @space_id, @key_id, @key_prefix, @message_id, @hash, @expires_at);
 
 -- name: UploadLinkFind :one
-SELECT id, space_id, key_id, message_id, received_bytes, (content IS NOT NULL)::boolean AS filled
+SELECT id, space_id, key_id, key_prefix, message_id, received_bytes, (content IS NOT NULL)::boolean AS filled
 FROM upload_links WHERE hash = @hash AND expires_at > @now;
 
 -- name: UploadLinkCount :exec

@@ -4,6 +4,7 @@ CREATE TABLE upload_links (
     id             attachment_id PRIMARY KEY, -- also the id of that one file
     space_id       space_id NOT NULL REFERENCES spaces ON DELETE CASCADE,
     key_id         key_id REFERENCES keys ON DELETE CASCADE,
+    key_prefix     text NOT NULL, -- the key's when it asked, which a rotation changes
     message_id     message_id REFERENCES messages ON DELETE CASCADE,
     hash           bytea NOT NULL UNIQUE,
     expires_at     timestamptz NOT NULL,

@@ -650,6 +650,7 @@ type UploadLink struct {
 	ID            id.Attachment
 	SpaceID       id.Space
 	KeyID         id.Key
+	KeyPrefix     string
 	MessageID     id.Message
 	Hash          []byte
 	ExpiresAt     time.Time

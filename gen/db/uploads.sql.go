@@ -73,7 +73,7 @@ func (q *Queries) UploadLinkFill(ctx context.Context, arg UploadLinkFillParams) 
 }
 
 const uploadLinkFind = `-- name: UploadLinkFind :one
-SELECT id, space_id, key_id, message_id, received_bytes, (content IS NOT NULL)::boolean AS filled
+SELECT id, space_id, key_id, key_prefix, message_id, received_bytes, (content IS NOT NULL)::boolean AS filled
 FROM upload_links WHERE hash = $1 AND expires_at > $2
 `
 
@@ -86,6 +86,7 @@ type UploadLinkFindRow struct {
 	ID            id.Attachment
 	SpaceID       id.Space
 	KeyID         id.Key
+	KeyPrefix     string
 	MessageID     id.Message
 	ReceivedBytes int64
 	Filled        bool
@@ -98,6 +99,7 @@ func (q *Queries) UploadLinkFind(ctx context.Context, arg UploadLinkFindParams) 
 		&i.ID,
 		&i.SpaceID,
 		&i.KeyID,
+		&i.KeyPrefix,
 		&i.MessageID,
 		&i.ReceivedBytes,
 		&i.Filled,
@@ -106,13 +108,15 @@ func (q *Queries) UploadLinkFind(ctx context.Context, arg UploadLinkFindParams) 
 }
 
 const uploadLinkInsert = `-- name: UploadLinkInsert :exec
-INSERT INTO upload_links (id, space_id, key_id, message_id, hash, expires_at) VALUES ($1, $2, $3, $4, $5, $6)
+INSERT INTO upload_links (id, space_id, key_id, key_prefix, message_id, hash, expires_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7)
 `
 
 type UploadLinkInsertParams struct {
 	ID        id.Attachment
 	SpaceID   id.Space
 	KeyID     id.Key
+	KeyPrefix string
 	MessageID id.Message
 	Hash      []byte
 	ExpiresAt time.Time
@@ -123,6 +127,7 @@ func (q *Queries) UploadLinkInsert(ctx context.Context, arg UploadLinkInsertPara
 		arg.ID,
 		arg.SpaceID,
 		arg.KeyID,
+		arg.KeyPrefix,
 		arg.MessageID,
 		arg.Hash,
 		arg.ExpiresAt,

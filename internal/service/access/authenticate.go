@@ -94,11 +94,11 @@ func (c *Caller) StillValid(ctx context.Context, q store.Session) error {
 	if c.Operator {
 		return nil
 	}
-	now, err := q.KeyGet(ctx, db.KeyGetParams{ID: c.Key.ID, Now: q.Now()})
-	if store.Missing(err) || err == nil && c.Key.Kind == api.KeyKindKey && !bytes.Equal(now.Hash, c.Key.Hash) {
+	stored, err := q.KeyGet(ctx, db.KeyGetParams{ID: c.Key.ID, Now: q.Now()})
+	if store.Missing(err) || err == nil && c.Key.Kind == api.KeyKindKey && !bytes.Equal(stored.Hash, c.Key.Hash) {
 		return refusal.New(tools.Unauthorized)
 	}
-	if err == nil && c.Key.Kind == kindSession && !bytes.Equal(now.Hash, c.Key.Hash) { // a browser, rather than what it left running
+	if err == nil && c.Key.Kind == kindSession && !bytes.Equal(stored.Hash, c.Key.Hash) { // a browser, rather than what it left running
 		_, err = authenticateToken(ctx, q, kindSession, c.Key.Hash)
 	}
 	return err

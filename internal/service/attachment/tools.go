@@ -100,7 +100,7 @@ func (t Tools) newLink(ctx context.Context, tx *store.Tx, caller *access.Caller,
 	}
 	token := linkPrefix + secret.Random()
 	row := db.UploadLinkInsertParams{
-		ID: id.New[id.Attachment](), SpaceID: caller.Space.ID, KeyID: caller.Key.ID, MessageID: message,
+		ID: id.New[id.Attachment](), SpaceID: caller.Space.ID, KeyID: caller.Key.ID, KeyPrefix: caller.Key.Prefix, MessageID: message,
 		Hash: secret.Hash(token), ExpiresAt: tx.Now().Add(uploadLife),
 	}
 	return api.CreateUploadResult{

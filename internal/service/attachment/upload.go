@@ -20,7 +20,8 @@ import (
 
 const linkBytes = 30 << 20 // that one link receives, refused uploads included
 
-// Link is an upload link that can take files. It acts as the key that asked for it, and dies with that key.
+// Link is an upload link that can take files. It acts as the key that asked for it, and dies when that key is
+// revoked or rotated.
 type Link struct {
 	Caller *access.Caller
 	row    db.UploadLinkFindRow
@@ -52,7 +53,7 @@ func (t Tools) OpenLink(ctx context.Context, token string) (Link, error) {
 	}
 	caller, err := access.Reopen(ctx, t.DB.Session, row.SpaceID, row.KeyID)
 	switch {
-	case refusal.Is(err, tools.Unauthorized):
+	case refusal.Is(err, tools.Unauthorized), err == nil && caller.Key.Prefix != row.KeyPrefix:
 		return Link{}, access.NotFound()
 	case err != nil:
 		return Link{}, err

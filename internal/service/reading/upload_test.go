@@ -74,6 +74,9 @@ func TestALinkRefusesBadFilesAndKeepsNone(t *testing.T) {
 
 	answers(t, "a made-up link", ada.Upload(link+"x", "a.txt", "Hello"), http.StatusNotFound, tools.NotFound)
 	worker, key := confined(ada)
+	leaked := call[api.CreateUploadResult](worker, "create_upload").UploadURL
+	worker.Key = call[api.IssuedKey](ada.Human(), "rotate_key", "key_id", key.ID, "confirm", true).APIKey
+	answers(t, "a rotated key's link", ada.Upload(leaked, "a.txt", "Hello"), http.StatusNotFound, tools.NotFound)
 	orphan := call[api.CreateUploadResult](worker, "create_upload").UploadURL
 	ada.Human().Do("revoke_key", Args{"key_id": key.ID, "confirm": true})
 	answers(t, "a revoked key's link", ada.Upload(orphan, "a.txt", "Hello"), http.StatusNotFound, tools.NotFound)
