@@ -25,8 +25,11 @@ SELECT (coalesce((SELECT sum(t.file_bytes) FROM inboxes i JOIN storage_tallies t
       + coalesce((SELECT sum(octet_length(u.content)) FROM upload_links u WHERE u.space_id = @space_id), 0))::bigint;
 
 -- name: AttachmentBytesInAll :one
-SELECT (coalesce((SELECT sum(t.file_bytes) FROM storage_tallies t WHERE t.file_bytes > 0), 0)
-      + coalesce((SELECT sum(octet_length(u.content)) FROM upload_links u), 0))::bigint;
+SELECT file_bytes FROM server;
+
+-- name: AttachmentSumAll :exec
+UPDATE server SET file_bytes = coalesce((SELECT sum(t.file_bytes) FROM storage_tallies t WHERE t.file_bytes > 0), 0)
+                             + coalesce((SELECT sum(octet_length(u.content)) FROM upload_links u), 0);
 
 -- name: StorageAdd :exec
 INSERT INTO storage_tallies (inbox_id, bytes) VALUES (@inbox_id, @bytes)

@@ -8,6 +8,7 @@ CREATE TABLE server (
     bucket       text NOT NULL DEFAULT '', -- the address of the first one that it was given
     held_since   timestamptz, -- nothing queued leaves until the operator says so
     held_job     bigint NOT NULL DEFAULT 0, -- the last job that there was then
+    file_bytes   bigint NOT NULL DEFAULT 0, -- of all outgoing files, as a chore last summed them
     pruned_up_to space_id -- where the pruning of events goes on from
 );
 

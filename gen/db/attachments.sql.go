@@ -25,15 +25,14 @@ func (q *Queries) AttachmentBytesBySpace(ctx context.Context, spaceID id.Space) 
 }
 
 const attachmentBytesInAll = `-- name: AttachmentBytesInAll :one
-SELECT (coalesce((SELECT sum(t.file_bytes) FROM storage_tallies t WHERE t.file_bytes > 0), 0)
-      + coalesce((SELECT sum(octet_length(u.content)) FROM upload_links u), 0))::bigint
+SELECT file_bytes FROM server
 `
 
 func (q *Queries) AttachmentBytesInAll(ctx context.Context) (int64, error) {
 	row := q.db.QueryRow(ctx, attachmentBytesInAll)
-	var column_1 int64
-	err := row.Scan(&column_1)
-	return column_1, err
+	var file_bytes int64
+	err := row.Scan(&file_bytes)
+	return file_bytes, err
 }
 
 const attachmentContentInsert = `-- name: AttachmentContentInsert :exec
@@ -160,6 +159,16 @@ func (q *Queries) AttachmentList(ctx context.Context, messageID id.Message) ([]A
 		return nil, err
 	}
 	return items, nil
+}
+
+const attachmentSumAll = `-- name: AttachmentSumAll :exec
+UPDATE server SET file_bytes = coalesce((SELECT sum(t.file_bytes) FROM storage_tallies t WHERE t.file_bytes > 0), 0)
+                             + coalesce((SELECT sum(octet_length(u.content)) FROM upload_links u), 0)
+`
+
+func (q *Queries) AttachmentSumAll(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, attachmentSumAll)
+	return err
 }
 
 const storageAdd = `-- name: StorageAdd :exec

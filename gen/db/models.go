@@ -530,6 +530,7 @@ type Server struct {
 	Bucket     string
 	HeldSince  *time.Time
 	HeldJob    int64
+	FileBytes  int64
 	PrunedUpTo id.Space
 }
 

@@ -38,7 +38,7 @@ func (q *Queries) RestoredStartAfresh(ctx context.Context, uidValidity int64) er
 const serverClaim = `-- name: ServerClaim :one
 INSERT INTO server (mode, key_check) VALUES ($1, $2)
 ON CONFLICT (singleton) DO UPDATE SET singleton = true
-RETURNING singleton, mode, key_check, folder, bucket, held_since, held_job, pruned_up_to
+RETURNING singleton, mode, key_check, folder, bucket, held_since, held_job, file_bytes, pruned_up_to
 `
 
 type ServerClaimParams struct {
@@ -57,13 +57,14 @@ func (q *Queries) ServerClaim(ctx context.Context, arg ServerClaimParams) (Serve
 		&i.Bucket,
 		&i.HeldSince,
 		&i.HeldJob,
+		&i.FileBytes,
 		&i.PrunedUpTo,
 	)
 	return i, err
 }
 
 const serverGet = `-- name: ServerGet :one
-SELECT singleton, mode, key_check, folder, bucket, held_since, held_job, pruned_up_to FROM server
+SELECT singleton, mode, key_check, folder, bucket, held_since, held_job, file_bytes, pruned_up_to FROM server
 `
 
 func (q *Queries) ServerGet(ctx context.Context) (Server, error) {
@@ -77,6 +78,7 @@ func (q *Queries) ServerGet(ctx context.Context) (Server, error) {
 		&i.Bucket,
 		&i.HeldSince,
 		&i.HeldJob,
+		&i.FileBytes,
 		&i.PrunedUpTo,
 	)
 	return i, err

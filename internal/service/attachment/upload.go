@@ -125,3 +125,6 @@ func (t Tools) keep(ctx context.Context, tx *store.Tx, link Link, file compose.F
 }
 
 func linkSpent() error { return refusal.New(tools.AttachmentLimit).Worded("link") }
+
+// SumFiles is the chore that totals every space's outgoing files, so that checking the server's cap reads one row.
+func (t Tools) SumFiles(ctx context.Context) error { return t.DB.AttachmentSumAll(ctx) }
