@@ -84,7 +84,7 @@ func growFolder(ctx context.Context, conn *pgx.Conn) error {
 	if err := execute(ctx, conn, "TRUNCATE folders, folder_entries, search_entries, message_bodies"); err != nil {
 		return err
 	}
-	if err := grow(ctx, conn, linear-1); err != nil {
+	if err := growInbox(ctx, conn, linear-1); err != nil {
 		return err
 	}
 	const lift = "UPDATE %s SET position = position + %d * 1000000000::bigint" // the copies' positions are below zero, where no folder looks

@@ -31,6 +31,7 @@ var rows = []row{
 	{name: "mcp", run: (*bench).mcp},
 	{name: "memory", run: (*bench).memory},
 	{name: "scale", run: (*bench).scale, optIn: true},
+	{name: "crowd", run: (*bench).crowd, optIn: true},
 	{name: "tools", run: (*bench).tools, optIn: true},
 	{name: "dav", run: (*bench).dav, optIn: true},
 	{name: "outreach", run: (*bench).outreach, optIn: true},
@@ -52,7 +53,7 @@ func main() {
 	flag.IntVar(&o.runs, "runs", 3, "Runs of each measure, of which the median is printed.")
 	flag.DurationVar(&o.duration, "duration", 2*time.Second, "Length of one run.")
 	flag.IntVar(&o.messages, "messages", 20_000, "Size of the inbox that is read.")
-	flag.IntVar(&o.grown, "scale", 1_000_000, "Size that the scale row grows it to. Each message takes about 15 KB of disk.")
+	flag.IntVar(&o.grown, "scale", 1_000_000, "Messages that the scale row grows it to, at 15 KB of disk each; and spaces of the crowd row.")
 	flag.Usage = usage
 	flag.Parse()
 
