@@ -52,7 +52,7 @@ func (l layout) contact(r row) (Contact, Reason) {
 	} else {
 		name = cmp.Or(trim(r.cell(l.first)+" "+r.cell(l.last)), name)
 	}
-	contact := Contact{Row: r.number, Email: addr, Name: oneLine(name)}
+	contact := Contact{Row: r.number, Email: addr, Name: withoutControls(name)}
 	if l.labels >= 0 {
 		contact.Labels = readLabels(r.cell(l.labels))
 	}
@@ -142,6 +142,7 @@ func trim(text string) string {
 	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
 }
 
-func oneLine(text string) string {
+// withoutControls keeps runs of spaces, so that an exported name comes back unchanged.
+func withoutControls(text string) string {
 	return strings.Join(strings.FieldsFunc(text, unicode.IsControl), " ")
 }

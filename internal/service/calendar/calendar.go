@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/mail/ical"
+	"github.com/facteur-mail/facteur/internal/mail/plaintext"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
@@ -123,7 +123,4 @@ func answerOf(attendee *ical.Prop) api.Answer {
 }
 
 // line makes one short line of any text.
-func line(text string) string {
-	words := strings.FieldsFunc(fmt.Sprintf("%.*s", shownLine, text), func(r rune) bool { return r == ' ' || unicode.IsControl(r) })
-	return strings.Join(words, " ")
-}
+func line(text string) string { return plaintext.OneLine(fmt.Sprintf("%.*s", shownLine, text)) }

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/tools"
@@ -74,8 +73,8 @@ func fieldIn(placeholder string) string { return strings.TrimSpace(strings.Trim(
 // letter fills a variant in. A value stays text: one line in the subject, escaped in HTML, and never a placeholder.
 func (p person) letter(v api.Variant) compose.Letter {
 	return compose.Letter{
-		To:      compose.Person{Name: oneLine(p.name), Address: p.email},
-		Subject: plaintext.Cut(p.fill(v.Subject, oneLine), longestSubject),
+		To:      compose.Person{Name: plaintext.OneLine(p.name), Address: p.email},
+		Subject: plaintext.Cut(p.fill(v.Subject, plaintext.OneLine), longestSubject),
 		Text:    p.fill(v.Text, func(value string) string { return value }),
 		HTML:    p.fill(opt.Value(v.HTML), escapeHTML),
 	}
@@ -90,10 +89,6 @@ func (p person) fill(template string, escape func(string) string) string {
 			return "{ " + live[1:] // or it would be filled at departure, in place of the footer
 		}))
 	})
-}
-
-func oneLine(s string) string {
-	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
 // escapeHTML also escapes "=", so that a value in an attribute that has no quotes cannot add another.

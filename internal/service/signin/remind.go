@@ -43,7 +43,7 @@ func (d Desk) remind(ctx context.Context, tx *store.Tx, spaceID id.Space) error 
 	}
 	var link string
 	if d.Config.MailCarriesLinks() {
-		link = d.Config.Link("/approvals")
+		link = d.Config.Link("/approvals?space=" + s.ID.String())
 	}
 	notice.Tell(tx, s, "drafts", "waiting", drafts.Waiting, "new", drafts.Untold, "link", link)
 	return nil

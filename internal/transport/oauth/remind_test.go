@@ -1,12 +1,15 @@
 package oauth_test
 
 import (
+	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/facteur-mail/facteur/internal/app/apptest"
+	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
 func reminders(agent apptest.Agent) []string { return mailAbout(agent, "your approval") }
@@ -54,4 +57,16 @@ func TestAnAgentThatNeverPausesDoesNotKeepItsHumanUninformed(t *testing.T) {
 	told := mailAbout(ada, "votre accord")
 	apptest.Equal(t, "mails, and links in them", []any{len(told), strings.Contains(strings.Join(told, ""), "http")}, []any{1, false})
 	apptest.Contains(t, "mail", strings.Join(told, ""), "brouillons sont en attente", "list_drafts")
+}
+
+func TestAReminderLeadsToItsOwnSpace(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t, "PACING=off")
+	ada, elsewhere := srv.Init("ada"), srv.SignIn(srv.Init("other"))
+	ada.Draft("bob@outside.test", "subject", "An offer")
+	srv.Advance(10 * time.Minute)
+	link := regexp.MustCompile(`/approvals\S*`).FindString(reminders(ada)[0])
+
+	apptest.Equal(t, "signed in to another space", elsewhere.Fetch(http.MethodGet, link, "").Header.Get("Location"), session.SignInPath(link))
+	apptest.Contains(t, "signed in to its own", string(srv.SignIn(ada).Fetch(http.MethodGet, link, "").Body), "An offer")
 }

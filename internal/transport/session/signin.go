@@ -2,6 +2,8 @@ package session
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/go-chi/chi/v5"
 
@@ -44,6 +46,11 @@ func (s *Sessions) step(r *http.Request) step {
 func (p step) with(problem string) step {
 	p.problem = problem
 	return p
+}
+
+// likeliest is the place of the space that the way back names, or else of the first.
+func (p step) likeliest(choices []signin.Choice) int {
+	return max(0, slices.IndexFunc(choices, func(c signin.Choice) bool { return strings.Contains(p.back, c.Space.ID.String()) }))
 }
 
 func (s *Sessions) admitForm(next http.Handler) http.Handler {

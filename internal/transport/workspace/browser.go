@@ -31,6 +31,10 @@ func (b Browser) Routes(router chi.Router) {
 
 func (b Browser) page(w http.ResponseWriter, r *http.Request) {
 	caller := access.From(r.Context())
+	if wanted := r.URL.Query().Get("space"); wanted != "" && wanted != caller.Space.ID.String() { // a human can have several
+		http.Redirect(w, r, session.SignInPath(r.URL.RequestURI()), http.StatusSeeOther) //nolint:gosec // a path of ours
+		return
+	}
 	cursor, err := journal.Cursor(r.Context(), b.DB.Session, caller.Space) // before the reads, so that no change is missed
 	if err != nil {
 		b.Sessions.Fail(w, r, err)

@@ -92,9 +92,7 @@ func (s screen) shows(parts ...string) screen {
 
 func (s screen) lacks(part string) screen {
 	s.client.Server.T.Helper()
-	if strings.Contains(s.text(), part) {
-		s.client.Server.T.Errorf("%s shows %q", s.path(), part)
-	}
+	apptest.Lacks(s.client.Server.T, s.path(), s.text(), part)
 	return s
 }
 
