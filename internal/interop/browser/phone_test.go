@@ -45,6 +45,9 @@ func TestADoubleTapApprovesOneDraft(t *testing.T) {
 	apptest.Equal(t, "a second form was sent", busy, "false")
 	b.sees("The message to " + bob)
 	apptest.Equal(t, "the next draft", ada.Message(next.ID).Message.Status, api.MessageStatusDraft)
+
+	b.until(`(page.querySelector("#verdict .primary").dispatchEvent(new MouseEvent("click", {bubbles: true, cancelable: true, detail: 1, clientY: 300})), true)`)
+	b.sees("The message to carol@") // a tap elsewhere is meant, however quick
 }
 
 func TestAnEditOutlivesAStrayTapAndTheSession(t *testing.T) {

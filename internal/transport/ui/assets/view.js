@@ -80,10 +80,12 @@ function startView(host) {
   const follow = (path) => (host.mayLeave?.() ?? true) && show(path, true);
 
   // The second tap of a double one would land on whatever has taken the button's place, such as the next draft's.
-  const doubleTap = 700; // milliseconds
-  let answeredAt = -Infinity;
+  const doubleTap = { milliseconds: 700, pixels: 40 };
+  const sent = { x: NaN, y: NaN, answeredAt: 0 };
   /** @param {MouseEvent} click whose detail is 0 from a keyboard, and need not count the taps of a finger */
-  const isEcho = (click) => click.detail > 1 || (click.detail === 1 && performance.now() - answeredAt < doubleTap);
+  const isEcho = ({ detail, x, y }) =>
+    detail > 1 ||
+    (detail === 1 && performance.now() - sent.answeredAt < doubleTap.milliseconds && Math.hypot(x - sent.x, y - sent.y) < doubleTap.pixels);
 
   /** @param {HTMLFormElement} form */
   function submit(form) {
@@ -93,7 +95,7 @@ function startView(host) {
     view().setAttribute("aria-busy", "true");
     return inTurn(async () => {
       const next = await load(target, fields);
-      answeredAt = performance.now();
+      sent.answeredAt = performance.now();
       if (next.dataset.path !== here() && !next.hasAttribute("data-refused")) return replace(next, true);
       /** @type {HTMLElement | null} */ (form.closest(":popover-open"))?.hidePopover();
       if (!next.hasAttribute("data-refused")) {
@@ -123,7 +125,9 @@ function startView(host) {
       copy(target).catch(() => {});
     } else if (target instanceof HTMLButtonElement && target.type === "submit" && target.form && !target.form.hasAttribute("data-leaves")) {
       event.preventDefault();
-      if (!isEcho(event) && !view().hasAttribute("aria-busy") && target.form.reportValidity()) submit(target.form);
+      if (isEcho(event) || view().hasAttribute("aria-busy") || !target.form.reportValidity()) return;
+      [sent.x, sent.y] = [event.x, event.y];
+      submit(target.form);
     }
   });
 
