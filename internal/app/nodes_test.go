@@ -15,7 +15,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/app/apptest"
 )
 
-
 func TestTwoNodesShareOneRateLimit(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t, "RATE_LIMITS=on")

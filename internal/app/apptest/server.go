@@ -93,7 +93,7 @@ func (s *Server) set(settings ...string) {
 func (s *Server) Start(settings ...string) *Server {
 	s.T.Helper()
 	s.set(settings...)
-	node, err := app.Start(s.T.Context(), s.config(), s.log.logger(), s.Options)
+	node, err := app.Start(s.T.Context(), s.Settings(), s.log.logger(), s.Options)
 	if err != nil {
 		s.T.Fatalf("start the server: %v", err)
 	}
@@ -119,7 +119,7 @@ func (s *Server) Node(settings ...string) *Server {
 // Console opens the operator's side.
 func (s *Server) Console() *app.Console {
 	s.T.Helper()
-	cfg := s.config()
+	cfg := s.Settings()
 	cfg.PublicURL = s.Config.PublicURL
 	console, err := app.OpenConsole(s.T.Context(), cfg, s.log.logger(), s.Options)
 	if err != nil {
@@ -129,20 +129,32 @@ func (s *Server) Console() *app.Console {
 	return console
 }
 
-// Environment returns the server's settings as variables, for a command that runs beside it.
-func (s *Server) Environment() []string {
-	var environment []string
-	for name, value := range s.settings {
-		environment = append(environment, "FACTEUR_"+name+"="+value)
-	}
-	return environment
-}
-
-func (s *Server) config() *config.Config {
+// Settings returns the server's settings with changes, for a command or a node that the test runs itself.
+func (s *Server) Settings(changes ...string) *config.Config {
 	s.T.Helper()
-	cfg, err := config.Load(func(setting config.Setting) string { return s.settings[setting.Name] })
+	changed := Server{settings: maps.Clone(s.settings)}
+	changed.set(changes...)
+	cfg, err := config.Load(func(setting config.Setting) string { return changed.settings[setting.Name] })
 	if err != nil {
 		s.T.Fatalf("read the settings: %v", err)
 	}
 	return cfg
+}
+
+// RefusesToStart returns why another node does not start with these changes of setting.
+func (s *Server) RefusesToStart(changes ...string) string {
+	s.T.Helper()
+	node, err := app.Start(s.T.Context(), s.Settings(changes...), s.log.logger(), s.Options)
+	if err == nil {
+		node.Stop()
+		s.T.Fatalf("a node started with %v", changes)
+	}
+	return err.Error()
+}
+
+// Count returns the number of rows of a table, which a condition may follow.
+func (s *Server) Count(from string) (rows int) {
+	s.T.Helper()
+	s.Must(s.DB.Pool.QueryRow(s.T.Context(), "SELECT count(*) FROM "+from).Scan(&rows))
+	return rows
 }

@@ -2,7 +2,6 @@ package apptest
 
 import (
 	"fmt"
-	"maps"
 	"net/http"
 	"strings"
 
@@ -10,37 +9,9 @@ import (
 	"github.com/emersion/go-imap/v2/imapclient"
 
 	"github.com/facteur-mail/facteur/gen/api"
-	"github.com/facteur-mail/facteur/internal/app"
-	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/service/content"
 )
-
-// Settings returns the server's settings with changes, for a command or a node that the test runs itself.
-func (s *Server) Settings(changes ...string) *config.Config {
-	s.T.Helper()
-	changed := Server{T: s.T, settings: maps.Clone(s.settings)}
-	changed.set(changes...)
-	return changed.config()
-}
-
-// RefusesToStart returns why another node does not start with these changes of setting.
-func (s *Server) RefusesToStart(changes ...string) string {
-	s.T.Helper()
-	node, err := app.Start(s.T.Context(), s.Settings(changes...), s.log.logger(), s.Options)
-	if err == nil {
-		node.Stop()
-		s.T.Fatalf("a node started with %v", changes)
-	}
-	return err.Error()
-}
-
-// Count returns the number of rows of a table, which a condition may follow.
-func (s *Server) Count(from string) (rows int) {
-	s.T.Helper()
-	s.Must(s.DB.Pool.QueryRow(s.T.Context(), "SELECT count(*) FROM "+from).Scan(&rows))
-	return rows
-}
 
 // Move waits until the bucket has all that it should, and nothing else.
 func (s *Server) Move() {

@@ -47,8 +47,8 @@ func fromACME(cfg *config.Config, meanwhile *tls.Certificate, roots *x509.CertPo
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	source := Source{
-		Config: &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: current}, Trusted: true,
-		Close: func() { cancel(); cache.Stop() },
+		Config: &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: current},
+		Close:  func() { cancel(); cache.Stop() },
 	}
 	source.Manage = func() error {
 		return magic.ManageAsync(ctx, opt.Distinct([]string{cfg.PublicURL.Hostname(), cfg.Hostname}))

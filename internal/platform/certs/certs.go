@@ -18,17 +18,16 @@ import (
 
 // Source is the server's certificate.
 type Source struct {
-	Config  *tls.Config
-	Trusted bool         // clients can verify it
-	Manage  func() error // starts getting the certificate, once the HTTPS listener is up
-	Close   func()
+	Config *tls.Config
+	Manage func() error // starts getting the certificate, once the HTTPS listener is up
+	Close  func()
 }
 
 // Open returns the certificate that the settings ask for. With none, it is self-signed, which still lets other mail
 // servers encrypt (RFC 7435).
 func Open(cfg *config.Config, roots *x509.CertPool, log *slog.Logger) (Source, error) {
-	source := Source{Config: &tls.Config{MinVersion: tls.VersionTLS12}, Trusted: cfg.TLSCert != "", Manage: func() error { return nil }, Close: func() {}}
-	if !source.Trusted {
+	source := Source{Config: &tls.Config{MinVersion: tls.VersionTLS12}, Manage: func() error { return nil }, Close: func() {}}
+	if cfg.TLSCert == "" {
 		certificate, err := selfSigned(cfg.Hostname)
 		if err == nil && cfg.ACMEURL != "" {
 			return fromACME(cfg, &certificate, roots, log), nil

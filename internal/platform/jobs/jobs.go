@@ -23,6 +23,17 @@ func (Notice) Kind() string { return "notice" }
 // InsertOpts gives a notice about two days of retries.
 func (Notice) InsertOpts() river.InsertOpts { return river.InsertOpts{MaxAttempts: 16} }
 
+// SignInCode mails a code to an address, if it is a human's. The address is sealed, since no space's erasure finds it.
+type SignInCode struct {
+	Address []byte `json:"address"`
+}
+
+// Kind implements river.JobArgs.
+func (SignInCode) Kind() string { return "signin_code" }
+
+// InsertOpts gives up within a minute, as the person who waits will have.
+func (SignInCode) InsertOpts() river.InsertOpts { return river.InsertOpts{MaxAttempts: 3} }
+
 // Breaker checks whether an inbox has had too many bounces or complaints.
 type Breaker struct {
 	SpaceID id.Space `json:"space_id"`

@@ -59,6 +59,16 @@ func (h *Hub) Subscribe(topics ...string) (signalled <-chan struct{}, cancel fun
 	}
 }
 
+// Subscribers returns how many subscriptions to some topics this node holds.
+func (h *Hub) Subscribers(topics ...string) (count int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, topic := range topics {
+		count += len(h.subscribers[topic])
+	}
+	return count
+}
+
 // Signal wakes the topics' subscribers on every node. It never blocks.
 func (h *Hub) Signal(topics ...string) {
 	h.mu.Lock()

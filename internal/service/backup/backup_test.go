@@ -186,16 +186,18 @@ func TestARefusedRestoreChangesNothing(t *testing.T) {
 	}
 	apptest.Contains(t, "as a sandbox", restore(srv, path, "DATABASE_URL="+target, "DOMAIN=", "RELAY_URL=", "PUBLIC_URL=").Error(), "live server")
 
-	harmed := filepath.Join(t.TempDir(), "harmed.zip")
+	restoreFrom := func(harmed []byte) string {
+		path := filepath.Join(t.TempDir(), "harmed.zip")
+		srv.Must(os.WriteFile(path, harmed, 0o600)) //nolint:gosec // the test's own folder
+		return restore(srv, path, "DATABASE_URL="+target).Error()
+	}
 	for _, size := range []int{0, len(whole) / 2, len(whole) - 1} {
-		srv.Must(os.WriteFile(harmed, whole[:size], 0o600))
-		apptest.Contains(t, "cut", restore(srv, harmed, "DATABASE_URL="+target).Error(), "cut, damaged or not a backup")
+		apptest.Contains(t, "cut", restoreFrom(whole[:size]), "cut, damaged or not a backup")
 	}
 	for _, entry := range []string{"tables/raw_messages", "tables/dkim_keys", "facteur-backup.json"} {
 		flipped := []byte(string(whole))
 		flipped[strings.Index(string(whole), entry)+100] ^= 1
-		srv.Must(os.WriteFile(harmed, flipped, 0o600))
-		apptest.Contains(t, "a bit of "+entry, restore(srv, harmed, "DATABASE_URL="+target).Error(), "damaged")
+		apptest.Contains(t, "a bit of "+entry, restoreFrom(flipped), "damaged")
 	}
 	apptest.Equal(t, "tables made", len(column(srv, target, "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public'")), 0)
 }

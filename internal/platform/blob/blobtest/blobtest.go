@@ -19,7 +19,7 @@ import (
 // The key that the bucket takes.
 const (
 	AccessKey = "TESTACCESSKEY"
-	SecretKey = "test/secret+of-the-bucket" //nolint:gosec // a stand-in's
+	SecretKey = "test/secret+of-the-bucket"
 )
 
 // Server is one bucket, named mail.
