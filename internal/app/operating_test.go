@@ -43,7 +43,7 @@ func TestMetricsTellWhatANodeDidAndNameNobody(t *testing.T) {
 		`facteur_smtp_replies_total{reply="250",step="message"} 1`, `facteur_smtp_replies_total{reply="550",step="recipient"} 1`,
 		`facteur_deliveries_total{outcome="accepted"} 1`, `facteur_queue_depth{queue="outbox",state="later"} 1`,
 		`facteur_queue_age_seconds{queue="outbox"} 0`+"\n", `facteur_queue_depth{queue="webhooks",state="due"} 0`,
-		`facteur_db_connections{state="busy"}`, "facteur_db_up 1")
+		`facteur_smtp_replies_total{reply="451",step="message"} 0`, `facteur_db_connections{state="busy"}`, "facteur_db_up 1")
 	for _, private := range []string{"@", "made_up", "127.0.0.1", ada.Space.String()} {
 		apptest.Equal(t, "shows "+private, strings.Contains(scraped, private), false)
 	}

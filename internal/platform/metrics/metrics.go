@@ -44,6 +44,11 @@ func New(database *store.DB) *Metrics {
 	for _, code := range tools.Codes { // an alert on a rate misses the first step of a series that does not start at zero
 		m.refusals.WithLabelValues(string(code))
 	}
+	for step, replies := range map[string][]string{"connection": {"421"}, "recipient": {"451", "452"}, "message": {"451", "452"}} {
+		for _, reply := range replies {
+			m.replies.WithLabelValues(step, reply)
+		}
+	}
 	m.registry.MustRegister(m.calls, m.refusals, m.replies, m.deliveries, newQueues(database), newPool(database.Pool),
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m
