@@ -78,6 +78,7 @@ func (b *base) runner(s *services) *jobs.Runner {
 	r.Every(time.Minute, "advance campaigns", b.hold.Chore(campaigns.Sweep))
 	r.Every(time.Minute, "undo calendar changes", b.hold.Chore(calendar.Tools{DB: database, Config: b.Config}.UndoWithdrawn))
 	r.Every(time.Minute, "check domains", s.domains.Recheck)
+	r.Every(time.Minute, "sum outgoing files", s.attachments.SumFiles)
 	jobs.Handle(r, s.signIn.Work)
 	r.Every(time.Minute, "tell of drafts", s.signIn.Remind)
 
