@@ -37,6 +37,7 @@ func TestADoubleTapApprovesOneDraft(t *testing.T) {
 	// The second tap comes as soon as the next draft shows, and the browser counts it as a first.
 	busy := b.until(`{
 		const tap = () => page.querySelector("#verdict .primary").dispatchEvent(new MouseEvent("click", {bubbles: true, cancelable: true, detail: 1}));
+		if (window.busy) tapped.disconnect();
 		if (window.tapped) return window.busy;
 		window.tapped = new MutationObserver(() => setTimeout(() => (tap(), window.busy ??= String(!!page.querySelector("[aria-busy]")))));
 		tapped.observe(page.body, {childList: true});
