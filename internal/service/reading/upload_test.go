@@ -13,7 +13,6 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
-	"github.com/facteur-mail/facteur/internal/service/attachment"
 	"github.com/facteur-mail/facteur/internal/service/policy"
 )
 
@@ -110,7 +109,7 @@ func TestAllSpacesShareTheServersRoomForFiles(t *testing.T) {
 	srv, ada := start(t, "OUTGOING_FILES_MB=1")
 	ada.Uploaded(strings.Repeat("a", 1<<19))
 	answers(t, "a draft's file", ada.Upload(uploadLink(ada, ada.Draft(ada.HumanEmail)), "b.txt", strings.Repeat("b", 1<<19-1)), http.StatusOK, "")
-	srv.Must(attachment.Tools{DB: srv.DB}.SumFiles(t.Context()))
+	srv.Advance(time.Minute)
 
 	bea := srv.Init("bea")
 	link := uploadLink(bea, bea.Draft(bea.HumanEmail))
