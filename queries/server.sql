@@ -6,8 +6,9 @@ RETURNING *;
 -- name: ServerGet :one
 SELECT * FROM server;
 
--- name: ServerSetBucket :exec
-UPDATE server SET bucket = @bucket;
+-- It returns the bucket that came first.
+-- name: ServerAdoptBucket :one
+UPDATE server SET bucket = coalesce(nullif(bucket, ''), @bucket::text) RETURNING bucket;
 
 -- name: NameLock :exec
 SELECT pg_advisory_xact_lock(hashtextextended(@name::text, 0));

@@ -35,6 +35,18 @@ func (q *Queries) RestoredStartAfresh(ctx context.Context, uidValidity int64) er
 	return err
 }
 
+const serverAdoptBucket = `-- name: ServerAdoptBucket :one
+UPDATE server SET bucket = coalesce(nullif(bucket, ''), $1::text) RETURNING bucket
+`
+
+// It returns the bucket that came first.
+func (q *Queries) ServerAdoptBucket(ctx context.Context, bucket string) (string, error) {
+	row := q.db.QueryRow(ctx, serverAdoptBucket, bucket)
+	var bucket_2 string
+	err := row.Scan(&bucket_2)
+	return bucket_2, err
+}
+
 const serverClaim = `-- name: ServerClaim :one
 INSERT INTO server (mode, key_check) VALUES ($1, $2)
 ON CONFLICT (singleton) DO UPDATE SET singleton = true
@@ -82,15 +94,6 @@ func (q *Queries) ServerGet(ctx context.Context) (Server, error) {
 		&i.PrunedUpTo,
 	)
 	return i, err
-}
-
-const serverSetBucket = `-- name: ServerSetBucket :exec
-UPDATE server SET bucket = $1
-`
-
-func (q *Queries) ServerSetBucket(ctx context.Context, bucket string) error {
-	_, err := q.db.Exec(ctx, serverSetBucket, bucket)
-	return err
 }
 
 const serverState = `-- name: ServerState :one

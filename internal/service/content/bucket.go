@@ -18,7 +18,6 @@ import (
 
 // The mark is an object that says that a bucket is the database's own, under whatever address it is reached.
 const (
-	markName     = "mark"
 	markText     = "The objects in this folder are a Facteur server's mail. Its database says which is which.\n"
 	checkTimeout = 5 * time.Second // short, since no mail comes in until the start is over
 	adoptTimeout = time.Minute     // a new bucket may make its storage at the first write
@@ -49,14 +48,17 @@ func Adopt(ctx context.Context, q store.Session, cfg *config.Config, log *slog.L
 	if server.Bucket == "" {
 		ctx, cancel := context.WithTimeout(ctx, adoptTimeout)
 		defer cancel()
-		if _, err := q.Bucket.Put(ctx, markName, []byte(markText)); err != nil {
+		ours := cfg.S3.URL.String()
+		if _, err := q.Bucket.Put(ctx, markName(ours), []byte(markText)); err != nil {
 			return fmt.Errorf("FACTEUR_S3_URL: %w", err)
 		}
-		return q.ServerSetBucket(ctx, cfg.S3.URL.String())
+		if server.Bucket, err = q.ServerAdoptBucket(ctx, ours); err != nil || server.Bucket == ours {
+			return err
+		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
-	err = findMark(ctx, q.Bucket)
+	err = findMark(ctx, q.Bucket, server)
 	if errors.Is(err, blob.ErrMissing) || errors.Is(err, blob.ErrDenied) {
 		return fmt.Errorf("FACTEUR_S3_URL: this database keeps mail in %s, and these settings do not lead to it: %w", server.Bucket, err)
 	}
@@ -66,18 +68,21 @@ func Adopt(ctx context.Context, q store.Session, cfg *config.Config, log *slog.L
 	return nil
 }
 
-func findMark(ctx context.Context, bucket *blob.Bucket) error {
+// markName follows from the address that was adopted, so the mark of a node that came second, with another, is void.
+func markName(adopted string) string { return fmt.Sprintf("%.8x/mark", sha256.Sum256([]byte(adopted))) }
+
+func findMark(ctx context.Context, bucket *blob.Bucket, server db.Server) error {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	digest := sha256.Sum256([]byte(markText))
-	_, err := bucket.Get(ctx, markName, digest[:])
+	_, err := bucket.Get(ctx, markName(server.Bucket), digest[:])
 	return err
 }
 
 // Probe checks that the bucket is the database's own, and that an object can be put, read and deleted.
 func Probe(ctx context.Context, bucket *blob.Bucket, server db.Server) error {
 	if server.Bucket != "" {
-		if err := findMark(ctx, bucket); err != nil {
+		if err := findMark(ctx, bucket, server); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -192,6 +193,27 @@ func TestAServerRefusesAnyBucketButItsOwn(t *testing.T) {
 	}
 	ada.Client = ada.On(srv.Node(other.Settings()...))
 	apptest.Equal(t, "from a copy at another provider", ada.File(received), "figures")
+}
+
+func TestOfTwoFirstBucketsOnlyOneIsAdopted(t *testing.T) {
+	t.Parallel()
+	srv, fast, slow := apptest.Start(t), blobtest.Start(t), blobtest.Start(t)
+	reached, release := make(chan struct{}), make(chan struct{})
+	hold := sync.OnceFunc(func() { close(reached); <-release })
+	slow.Intercept(func(w http.ResponseWriter, r *http.Request, serve http.HandlerFunc) {
+		hold()
+		serve(w, r)
+	})
+	refused := make(chan string)
+	go func() {
+		defer close(refused)
+		refused <- srv.RefusesToStart(slow.Settings()...)
+	}()
+	<-reached
+	srv.Node(fast.Settings()...)
+	close(release)
+	apptest.Contains(t, "the slower node", <-refused, "do not lead to it")
+	apptest.Contains(t, "its next start", srv.RefusesToStart(slow.Settings()...), "do not lead to it")
 }
 
 func TestTheDoctorChecksTheBucket(t *testing.T) {

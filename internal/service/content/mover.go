@@ -38,7 +38,7 @@ type Mover struct {
 
 // Run works until ctx ends.
 func (m Mover) Run(ctx context.Context) {
-	for err := findMark(ctx, m.DB.Bucket); err != nil; err = findMark(ctx, m.DB.Bucket) {
+	for err := m.recognise(ctx); err != nil; err = m.recognise(ctx) {
 		if m.report(ctx, err); !clock.Sleep(ctx, failurePause) {
 			return
 		}
@@ -54,6 +54,14 @@ func (m Mover) Run(ctx context.Context) {
 			pause = 0
 		}
 	}
+}
+
+func (m Mover) recognise(ctx context.Context) error {
+	server, err := m.DB.ServerGet(ctx)
+	if err != nil {
+		return err
+	}
+	return findMark(ctx, m.DB.Bucket, server)
 }
 
 func (m Mover) report(ctx context.Context, err error) {
