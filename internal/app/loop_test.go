@@ -10,10 +10,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/closing"
 )
 
-type Args = apptest.Args
-
-func TestMain(m *testing.M) { apptest.Main(m) }
-
 func TestTheMailLoopRunsOnBothSurfaces(t *testing.T) {
 	t.Parallel()
 	for name, overMCP := range map[string]bool{"http": false, "mcp": true} {

@@ -2,6 +2,7 @@ package apptest
 
 import (
 	"maps"
+	"testing"
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/platform/id"
@@ -42,6 +43,13 @@ func (s *Server) SignUp(name string) Agent {
 func (s *Server) Init(name string) Agent {
 	s.T.Helper()
 	return s.found(name, access.SelfHosted)
+}
+
+// StartWithAda starts a live server without pacing, and makes it a space as Init does.
+func StartWithAda(t testing.TB, settings ...string) (*Server, Agent) {
+	t.Helper()
+	srv := Start(t, append([]string{"PACING=off"}, settings...)...)
+	return srv, srv.Init("ada")
 }
 
 // Managed makes a space that the operator manages.
@@ -155,6 +163,22 @@ func (a Agent) Latest() api.Message {
 	}
 	messages := Call[api.GetThreadResult](a, "get_thread", Args{"thread_id": threads[0].ID, "max_chars": 200_000}).Messages
 	return messages[len(messages)-1]
+}
+
+// SettledStatus waits until the server is idle, and returns a message's status.
+func (a Agent) SettledStatus(message id.Message) api.MessageStatus {
+	a.Server.T.Helper()
+	a.Server.Settle()
+	return a.Message(message).Message.Status
+}
+
+// Blocks lists the space's own blocks as "address reason".
+func (a Agent) Blocks() (listed []string) {
+	a.Server.T.Helper()
+	for _, entry := range Call[api.SuppressionPage](a, "list_suppressions", Args{"limit": 100}).Items {
+		listed = append(listed, entry.Value+" "+string(entry.Reason))
+	}
+	return listed
 }
 
 // Kinds lists the kinds of journal entries, in their order.

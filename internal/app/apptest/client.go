@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
+	"mime/multipart"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -186,4 +189,19 @@ func (c Client) overMCP(tool, args string) (Answer, error) {
 		return Answer{Status: http.StatusOK, Body: result.StructuredContent, Sentence: result.Content[0].Text}, nil
 	}
 	return answer, errors.Join(err, errors.New("neither a result in three forms nor a refusal"))
+}
+
+// Upload posts files, given as pairs of name and content, to an upload link.
+func (c Client) Upload(link string, files ...string) Answer {
+	c.Server.T.Helper()
+	var body strings.Builder
+	form := multipart.NewWriter(&body)
+	for file := range slices.Chunk(files, 2) {
+		part, err := form.CreateFormFile("file", file[0])
+		c.Server.Must(err)
+		fmt.Fprint(part, file[1])
+	}
+	c.Server.Must(form.Close())
+	c.Key = ""
+	return c.With("Content-Type", form.FormDataContentType()).Fetch(http.MethodPost, link, body.String())
 }

@@ -1,14 +1,18 @@
 package apptest
 
 import (
+	"bytes"
 	"net"
 	"net/netip"
 	"slices"
 	"testing"
 
+	"github.com/emersion/go-msgauth/dkim"
+
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/mail/records"
 	"github.com/facteur-mail/facteur/internal/platform/config"
+	"github.com/facteur-mail/facteur/internal/platform/dns"
 	"github.com/facteur-mail/facteur/internal/service/attached"
 )
 
@@ -32,6 +36,19 @@ func (s *Server) SharedZone() string {
 	wanted, err := s.Console().Doctor().Records(s.T.Context())
 	s.Must(err)
 	return records.ZoneFile(wanted) + s.Config.Hostname + ". A 127.0.0.1\n"
+}
+
+// Signature returns a message's one DKIM signature, which must verify against the test's DNS.
+func (s *Server) Signature(raw []byte) *dkim.Verification {
+	s.T.Helper()
+	found, err := dkim.VerifyWithOptions(bytes.NewReader(raw), &dkim.VerifyOptions{
+		LookupTXT: func(name string) ([]string, error) { return dns.New(s.DNS.Addr()).LookupTXT(s.T.Context(), name) },
+	})
+	if err != nil || len(found) != 1 {
+		s.T.Fatalf("%d signatures (%v) in:\n%s", len(found), err, raw)
+	}
+	s.Must(found[0].Err)
+	return found[0]
 }
 
 // OwnDomain adds a domain, publishes its records and verifies it.

@@ -12,6 +12,8 @@ import (
 
 	gosmtp "github.com/emersion/go-smtp"
 
+	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/internal/mail/mailtest"
 	"github.com/facteur-mail/facteur/internal/mail/parse"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
@@ -90,11 +92,38 @@ func (s *Server) MailTo(addr string) []*parse.Message {
 // LastTo is the last of MailTo, of which there must be one.
 func (s *Server) LastTo(addr string) *parse.Message {
 	s.T.Helper()
-	all := s.MailTo(addr)
-	if len(all) == 0 {
-		s.T.Fatalf("nothing has left for %s", addr)
+	return parse.Read(s.LastRelayed(addr).Raw)
+}
+
+// LastRelayed is LastTo with its envelope and its bytes.
+func (s *Server) LastRelayed(addr string) mailtest.Message {
+	s.T.Helper()
+	s.Settle()
+	for _, m := range slices.Backward(s.Relay.Messages()) {
+		if slices.Contains(m.To, addr) {
+			return m
+		}
 	}
-	return all[len(all)-1]
+	s.T.Fatalf("nothing has left for %s", addr)
+	return mailtest.Message{}
+}
+
+// SendOut sends a Letter, and returns it as the agent and the relay have it.
+func (a Agent) SendOut(to string) (api.Message, mailtest.Message) {
+	a.Server.T.Helper()
+	sent := a.Send(to).Message
+	return sent, a.Server.LastRelayed(to)
+}
+
+// Told returns the texts of the mail to the agent's human whose subject has these words.
+func (a Agent) Told(words string) (texts []string) {
+	a.Server.T.Helper()
+	for _, mail := range a.Server.MailTo(a.HumanEmail) {
+		if strings.Contains(mail.Subject, words) {
+			texts = append(texts, mail.Text)
+		}
+	}
+	return texts
 }
 
 func (s *Server) relayed(addr string) []*parse.Message {

@@ -7,6 +7,8 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
+	"github.com/facteur-mail/facteur/internal/service/access"
+	"github.com/facteur-mail/facteur/internal/service/folder"
 )
 
 // furnish makes a space that has rows in every table that can hold a space's data. A feature that adds a table adds
@@ -36,9 +38,9 @@ func furnish(srv *apptest.Server, name string) apptest.Agent {
 	furnishPlan(agent)
 	furnishFiles(agent, name)
 	furnishCampaign(agent, name)
-	furnishFolders(human, name)
+	furnishFolders(human)
 	furnishCalendar(human, name)
-	furnishSessions(human, name)
+	furnishSessions(human)
 	furnishViews(human, name)
 	furnishScreening(human, name)
 	human.Do("create_app_password", Args{"inbox_id": agent.Inbox.ID, "label": name})
@@ -120,4 +122,33 @@ var spaceless = map[string]string{
 	"river_leader":       "which node leads",
 	"river_queue":        "the names of the queues",
 	"river_notification": "signals between nodes",
+}
+
+func furnishCalendar(human apptest.Agent, name string) {
+	human.Do("save_calendar_event", Args{"inbox_id": human.Inbox.ID, "summary": name, "start": "2027-01-05T14:00"})
+	human.Do("save_calendar_event", Args{
+		"inbox_id": human.Inbox.ID, "summary": name, "start": "2027-01-06T14:00", "attendees": []string{"guest@outside.test"}, "requires_approval": true,
+	})
+}
+
+func furnishFolders(human apptest.Agent) {
+	srv := human.Server
+	box, err := access.OpenInbox(srv.T.Context(), srv.DB.Session, human.Inbox.ID)
+	srv.Must(err)
+	_, err = folder.Folder{DB: srv.DB, Box: box, Name: folder.Inbox}.Look(srv.T.Context())
+	srv.Must(err)
+}
+
+// furnishSessions also writes what only several minutes' wait would lead to.
+func furnishSessions(human apptest.Agent) {
+	srv := human.Server
+	srv.Assistant(human, "Assistant", "https://assistant.test/back").Connect()
+	_, err := srv.Operator().SignInLink(srv.T.Context(), human.Space)
+	srv.Must(err)
+	_, err = srv.DB.ReminderRecord(srv.T.Context(), db.ReminderRecordParams{SpaceID: human.Space, Now: srv.Clock.Now()})
+	srv.Must(err)
+}
+
+func furnishViews(human apptest.Agent, name string) {
+	human.Do("open_workspace", Args{"page": "fils", "arguments": Args{"query": name}})
 }

@@ -127,7 +127,7 @@ func TestRotationChangesOnlyTheSecret(t *testing.T) {
 	bot.Key = rotated.APIKey
 	bot.Refused(tools.KeyDailyCap, "send_email", bot.Letter("carl@outside.test"))
 	apptest.Equal(t, "expiry", rotated.Key.ExpiresAt.String(), "2027-01-06T12:00:00+01:00")
-	apptest.Equal(t, "notices", told(human, "new secret"), 1)
+	apptest.Equal(t, "notices", len(human.Told("new secret")), 1)
 	apptest.Contains(t, "journal", strings.Join(apptest.Kinds(journal(human, Args{})), " "), "key.rotated")
 
 	peer := keysOf(human)[1]

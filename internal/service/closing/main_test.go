@@ -1,7 +1,6 @@
 package closing_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/facteur-mail/facteur/gen/api"
@@ -11,17 +10,6 @@ import (
 type Args = apptest.Args
 
 func TestMain(m *testing.M) { apptest.Main(m) }
-
-// told counts the mails to an agent's human whose subject holds words.
-func told(agent apptest.Agent, words string) (count int) {
-	agent.Server.T.Helper()
-	for _, mail := range agent.Server.MailTo(agent.HumanEmail) {
-		if strings.Contains(mail.Subject, words) {
-			count++
-		}
-	}
-	return count
-}
 
 // journal returns the entries that list_events gives for filters, newest first.
 func journal(agent apptest.Agent, filters Args) []api.LogEntry {

@@ -32,7 +32,7 @@ func TestOnlyTheOperatorSetsAndClosesAManagedSpace(t *testing.T) {
 	srv.Must(console.Operator.Keep(t.Context(), corp.Space))
 	apptest.Equal(t, "journal", lastAct(corp), "space.closing_cancelled by operator")
 	srv.Advance(closing.Grace)
-	apptest.Equal(t, "notices", []int{told(corp, "will be erased"), told(corp, "stays open")}, []int{1, 1})
+	apptest.Equal(t, "notices", []int{len(corp.Told("will be erased")), len(corp.Told("stays open"))}, []int{1, 1})
 
 	srv.Must(console.Operator.Close(t.Context(), corp.Space, 0))
 	srv.Advance(0)
@@ -63,7 +63,7 @@ func TestANewHumanVoidsTheCodesOfTheFormer(t *testing.T) {
 	heir.HumanEmail = "heir@home.test"
 	srv.Must(op.SetHuman(t.Context(), former.Space, heir.HumanEmail))
 	apptest.Equal(t, "journal", lastAct(former), "space.human_changed by operator")
-	apptest.Equal(t, "notices", []int{told(former, "new human"), told(heir, "new human")}, []int{1, 1})
+	apptest.Equal(t, "notices", []int{len(former.Told("new human")), len(heir.Told("new human"))}, []int{1, 1})
 	former.Refused(tools.NoPendingCode, "close_space", code)
 	former.Refused(tools.TestRecipientNotAllowed, "send_email", former.Letter(former.HumanEmail, "test", true))
 	heir.Send(heir.HumanEmail, "test", true)
@@ -85,7 +85,7 @@ func TestTheOperatorsPacingAppliesToOneSpaceAndItsQueue(t *testing.T) {
 	entries := journal(ada, Args{})
 	entry := entries[slices.Index(apptest.Kinds(entries), "space.pacing_changed")]
 	apptest.Equal(t, "journal", []string{entry.Actor.Name, *entry.Detail}, []string{"operator", "warmup=50/100,spacing=0"})
-	apptest.Equal(t, "notices", told(ada, "sending limits"), 1)
+	apptest.Equal(t, "notices", len(ada.Told("sending limits")), 1)
 	apptest.Equal(t, "daily_max of each", []int{settingsOf(ada).Limits.DailyMax, settingsOf(neighbour).Limits.DailyMax}, []int{100, 20})
 	srv.Must(op.SetPacing(t.Context(), ada.Space, ""))
 	apptest.Equal(t, "limits once reset", settingsOf(ada).Limits, settingsOf(neighbour).Limits)
@@ -122,7 +122,7 @@ func TestASuspendedInboxHoldsItsMailUntilTheOperatorReviewsIt(t *testing.T) {
 	srv.LastTo("bob@outside.test")
 	entries := journal(human, box)
 	apptest.Equal(t, "journal", entries[slices.Index(apptest.Kinds(entries), "inbox.reinstated")].Actor.Name, "operator")
-	apptest.Equal(t, "notices", []int{told(human, "is suspended"), told(human, "can send again")}, []int{1, 1})
+	apptest.Equal(t, "notices", []int{len(human.Told("is suspended")), len(human.Told("can send again"))}, []int{1, 1})
 	apptest.Equal(t, "a repeat is refused", refusal.Is(op.Reinstate(t.Context(), human.Inbox.Address), tools.InboxNotSuspended), true)
 }
 

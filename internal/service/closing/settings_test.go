@@ -71,9 +71,9 @@ func TestTheHumanIsToldOfEachLoosenedGuardAndOfNoTightenedOne(t *testing.T) {
 		{"no_send_days", []string{"2027-02-01"}, []string{}},
 	} {
 		update(human, Args{c.param: c.tight})
-		apptest.Equal(t, "notices after tightening "+c.param, told(human, "loosened"), n)
+		apptest.Equal(t, "notices after tightening "+c.param, len(human.Told("loosened")), n)
 		update(human, Args{c.param: c.loose})
-		apptest.Equal(t, "notices after loosening "+c.param, told(human, "loosened"), n+1)
+		apptest.Equal(t, "notices after loosening "+c.param, len(human.Told("loosened")), n+1)
 	}
 }
 
@@ -88,7 +88,7 @@ func TestAnyoneWhoSendsCanPauseAndOnlyTheHumanResumes(t *testing.T) {
 
 	apptest.Equal(t, "pause", pause(ada, "pause_inbox", one), api.PauseResult{Paused: true, Changed: true})
 	apptest.Equal(t, "repeat", pause(ada, "pause_inbox", one), api.PauseResult{Paused: true})
-	apptest.Equal(t, "notices", told(ada, "paused"), 1)
+	apptest.Equal(t, "notices", len(ada.Told("paused")), 1)
 	held := ada.Send("bob@outside.test")
 	apptest.Equal(t, "rule", held.Rule, api.RulePaused)
 	apptest.Equal(t, "estimate", held.EstimatedSendAt, nil)
@@ -106,7 +106,7 @@ func TestAnyoneWhoSendsCanPauseAndOnlyTheHumanResumes(t *testing.T) {
 
 	human.Do("resume_inbox", Args{})
 	apptest.Equal(t, "mail once resumed", []int{len(srv.MailTo("bob@outside.test")), len(srv.MailTo("dan@outside.test"))}, []int{1, 1})
-	apptest.Equal(t, "notices", told(ada, "resumed"), 2)
+	apptest.Equal(t, "notices", len(ada.Told("resumed")), 2)
 }
 
 func TestAPauseStopsAMessageThatIsOnItsWay(t *testing.T) {

@@ -85,7 +85,7 @@ func TestCancelUndoesAClosingAndVoidsACode(t *testing.T) {
 	srv.Advance(47 * time.Hour)
 	kept := closeSpace(human, Args{"cancel": true})
 	apptest.Equal(t, "cancelled, scheduled, dated", []bool{kept.Cancelled, kept.Scheduled, kept.ClosesAt != nil}, []bool{true, false, false})
-	apptest.Equal(t, "notices", told(human, "stays open"), 1)
+	apptest.Equal(t, "notices", len(human.Told("stays open")), 1)
 	apptest.Contains(t, "journal", lastAct(human), "space.closing_cancelled")
 	srv.Advance(30 * clock.Day)
 	apptest.Equal(t, "inbox", human.InboxNow().Status, api.InboxStateActive)

@@ -17,7 +17,7 @@ func onlyDomain(agent apptest.Agent) api.Domain {
 
 func TestALostRecordHoldsMailUntilItIsBack(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	ada.OwnDomain("shop.test")
 	sales := ada.NewInbox("sales")
 	waiting := sales.Send("bob@example.net", "send_after", srv.Clock.Now().Add(25*time.Hour).Format(time.RFC3339)).Message
@@ -38,12 +38,12 @@ func TestALostRecordHoldsMailUntilItIsBack(t *testing.T) {
 	srv.DNS.Add("shop.test. MX 10 facteur.mail.test.")
 	srv.Advance(time.Hour)
 	apptest.Equal(t, "after the hourly check", onlyDomain(ada).Status, api.DomainStatusVerified)
-	apptest.Equal(t, "the held message", statusOf(ada, waiting.ID), api.MessageStatusSent)
+	apptest.Equal(t, "the held message", ada.SettledStatus(waiting.ID), api.MessageStatusSent)
 }
 
 func TestADNSFailureNeverSuspends(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	verified := ada.OwnDomain("shop.test")
 	srv.DNS.SetFailing(true)
 	ada.Refused(tools.DnsUnavailable, "verify_domain", named("shop.test"))

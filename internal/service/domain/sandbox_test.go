@@ -34,10 +34,10 @@ func TestTheSandboxBouncesComplainsAndSendsCodes(t *testing.T) {
 	srv := apptest.Sandbox(t)
 	ada := srv.Init("ada")
 	bounced := ada.Send("bounce@sandbox.test")
-	apptest.Equal(t, "bounced message", statusOf(ada, bounced.Message.ID), api.MessageStatusBounced)
+	apptest.Equal(t, "bounced message", ada.SettledStatus(bounced.Message.ID), api.MessageStatusBounced)
 	ada.Send("complaint@sandbox.test")
 	srv.Settle()
-	apptest.Equal(t, "blocks", slices.Sorted(slices.Values(blocks(ada))), []string{"bounce@sandbox.test hard_bounce", "complaint@sandbox.test complaint"})
+	apptest.Equal(t, "blocks", slices.Sorted(slices.Values(ada.Blocks())), []string{"bounce@sandbox.test hard_bounce", "complaint@sandbox.test complaint"})
 
 	ada.Send("code@sandbox.test")
 	srv.Settle()

@@ -26,7 +26,7 @@ func recordOf(d api.Domain, role api.RecordRole) api.Record {
 
 func TestInspectingSuggestsASubdomainWhenMailGoesElsewhere(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	srv.DNS.Add("busy.test. MX 5 mx.provider.test.", `busy.test. TXT "v=spf1 -all"`, `busy.test. TXT "other"`,
 		"mute.test. MX 0 .", "here.test. MX 10 facteur.mail.test.")
 	apptest.Equal(t, "a busy domain", apptest.Call[api.Inspection](ada, "inspect_domain", named("Busy.test")), api.Inspection{
@@ -42,7 +42,7 @@ func TestInspectingSuggestsASubdomainWhenMailGoesElsewhere(t *testing.T) {
 
 func TestTheZoneSnippetLoadsAndVerifies(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	added := apptest.Call[api.Domain](ada, "add_domain", named("Café.test"))
 	apptest.Equal(t, "name", added.Domain, "xn--caf-dma.test")
 	apptest.Equal(t, "before a check", states(added), []string{"ownership ", "dkim ", "dkim ", "spf ", "mx ", "dmarc "})
@@ -64,7 +64,7 @@ func TestTheZoneSnippetLoadsAndVerifies(t *testing.T) {
 
 func TestAnExistingSPFRecordIsExtendedWithTheRelay(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t, "SPF_INCLUDE=spf.relay.test")
+	srv, ada := apptest.StartWithAda(t, "SPF_INCLUDE=spf.relay.test")
 	added := apptest.Call[api.Domain](ada, "add_domain", named("shop.test"))
 	apptest.Contains(t, "SPF", recordOf(added, api.RecordRoleSPF).Value, "include:spf.relay.test")
 	srv.DNS.Add(`shop.test. TXT "v=spf1 ip4:192.0.2.1 -all"`)
@@ -80,7 +80,7 @@ func TestAnExistingSPFRecordIsExtendedWithTheRelay(t *testing.T) {
 
 func TestWhatCannotBeRegistered(t *testing.T) {
 	t.Parallel()
-	_, ada := startWithAda(t)
+	_, ada := apptest.StartWithAda(t)
 	for name, code := range map[string]tools.Code{
 		"gmail.com": tools.PublicMailDomain, apptest.Domain: tools.DomainNotAllowed, "sub." + apptest.Domain: tools.DomainNotAllowed,
 		"ada@shop.test": tools.InvalidArgument, "https://shop.test": tools.InvalidArgument, "shop": tools.InvalidArgument,
@@ -101,7 +101,7 @@ func TestWhatCannotBeRegistered(t *testing.T) {
 
 func TestTheFirstSpaceToProveOwnershipWins(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	bob := srv.Init("bob")
 	late := apptest.Call[api.Domain](bob, "add_domain", named("shop.test"))
 	ada.OwnDomain("shop.test")
@@ -113,7 +113,7 @@ func TestTheFirstSpaceToProveOwnershipWins(t *testing.T) {
 
 func TestVerifyingIsLimitedToSixAMinute(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t, "RATE_LIMITS=on")
+	srv, ada := apptest.StartWithAda(t, "RATE_LIMITS=on")
 	ada.Do("add_domain", named("shop.test"))
 	for range 6 {
 		ada.Do("verify_domain", named("shop.test"))
@@ -125,7 +125,7 @@ func TestVerifyingIsLimitedToSixAMinute(t *testing.T) {
 
 func TestRemovingADomainEndsItsMailAndItsKeys(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	first := ada.OwnDomain("shop.test")
 	sales := ada.NewInbox("sales")
 	removal := Args{"domain": "shop.test", "confirm": true}
@@ -143,7 +143,7 @@ func TestRemovingADomainEndsItsMailAndItsKeys(t *testing.T) {
 
 func TestQualityCountsOnlyTheDomainsOwnMail(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	quality := func() api.DomainQuality {
 		return apptest.Call[api.DomainQuality](ada, "domain_quality", named("shop.test"))
 	}
@@ -151,15 +151,16 @@ func TestQualityCountsOnlyTheDomainsOwnMail(t *testing.T) {
 	apptest.Equal(t, "pending", quality().State, api.DomainQualityStateConfigurationRequired)
 	srv.DNS.Add(added.ZoneFile)
 	ada.Do("verify_domain", named("shop.test"))
-	sendTo(ada, "from-the-shared-domain@example.net")
+	ada.SendOut("from-the-shared-domain@example.net")
 	apptest.Equal(t, "unused", quality().State, api.DomainQualityStateNoData)
 	apptest.Equal(t, "rates", quality().Rates, api.Rates{})
 
 	sales := ada.NewInbox("sales")
-	sendTo(sales, "bob@example.net")
+	sales.SendOut("bob@example.net")
 	apptest.Equal(t, "one send", quality().State, api.DomainQualityStateLimitedData)
-	_, left := sendTo(sales, "gone@example.net")
-	report(srv, left.From, bounceOf(left, "gone@example.net", noSuchUser))
+	_, left := sales.SendOut("gone@example.net")
+	srv.Bounce(left, "5.1.1")
+	srv.Settle()
 	apptest.Equal(t, "volume", quality().Volume, api.Volume{Sent: 2, Bounced: 1})
 	apptest.Equal(t, "a bounce in two", quality().State, api.DomainQualityStateAttention)
 

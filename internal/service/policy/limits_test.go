@@ -110,7 +110,7 @@ func TestATestGoesOnlyToTheHumanOrAnotherInbox(t *testing.T) {
 
 	page := srv.Client("").Fetch(http.MethodPost, unsubscribeLink(srv.LastTo(ada.HumanEmail)), oneClick)
 	apptest.Contains(t, "page", string(page.Body), "This was a test")
-	apptest.Equal(t, "blocks", blocks(ada), nil)
+	apptest.Equal(t, "blocks", ada.Blocks(), nil)
 }
 
 func TestCopiesGoOnlyToAuthorsAndTheSpaceOnceTheCounterpartHasWritten(t *testing.T) {

@@ -62,12 +62,3 @@ func atOnce(n int, call func(i int) apptest.Answer) map[tools.Code]int {
 	}
 	return counts
 }
-
-// blocks lists a space's blocks, newest first, each as its value and its reason.
-func blocks(agent apptest.Agent) (entries []string) {
-	agent.Server.T.Helper()
-	for _, entry := range apptest.Call[api.SuppressionPage](agent, "list_suppressions", Args{"limit": 100}).Items {
-		entries = append(entries, entry.Value+" "+string(entry.Reason))
-	}
-	return entries
-}

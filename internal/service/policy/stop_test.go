@@ -56,7 +56,7 @@ func TestAProvenMailWhoseSubjectIsUnsubscribeUnsubscribes(t *testing.T) {
 	srv.Vouch("outside.test")
 	ada := srv.Init("ada")
 	srv.Receive(apptest.Mail{From: "bob@outside.test", To: ada.Inbox.Address, Subject: "unsubscribe"})
-	apptest.Equal(t, "blocks", blocks(ada), []string{"bob@outside.test unsubscribe"})
+	apptest.Equal(t, "blocks", ada.Blocks(), []string{"bob@outside.test unsubscribe"})
 }
 
 func TestTheSandboxsAwayAndStopBehaveAsPeopleDo(t *testing.T) {

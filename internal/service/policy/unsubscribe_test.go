@@ -59,12 +59,12 @@ func TestOnlyAPostOfTheLinkUnsubscribes(t *testing.T) {
 	bob.Fetch(http.MethodHead, link, "")
 	apptest.Contains(t, "in French", string(bob.With("Accept-Language", "fr").Fetch(http.MethodGet, link, "").Body), `lang="fr"`)
 	apptest.Equal(t, "a link cut short", bob.Fetch(http.MethodPost, link[:len(link)-2], oneClick).Status, http.StatusNotFound)
-	apptest.Equal(t, "blocks before the click", blocks(ada), nil)
+	apptest.Equal(t, "blocks before the click", ada.Blocks(), nil)
 
 	for _, clicker := range []apptest.Client{bob.With("Origin", srv.Config.PublicURL.String()), bob} { // the button, then a mail program
 		apptest.Equal(t, "status", clicker.Fetch(http.MethodPost, link, oneClick).Status, http.StatusOK)
 	}
-	apptest.Equal(t, "blocks", blocks(ada), []string{"bob@outside.test unsubscribe"})
+	apptest.Equal(t, "blocks", ada.Blocks(), []string{"bob@outside.test unsubscribe"})
 	apptest.Equal(t, "thread", ada.Thread(thread).Thread.Status, api.ThreadStatusUnsubscribed)
 	apptest.Equal(t, "follow-up", statusOf(ada, followUp), api.MessageStatusCancelled)
 	apptest.Equal(t, "unsubscribes", apptest.Call[api.ActivityReport](ada, "activity_report", Args{}).Totals.Unsubscribes, 1)
@@ -82,7 +82,7 @@ func TestTheLinkOutlivesItsInboxAndWorksFromAWebmail(t *testing.T) {
 	ada.Do("delete_inbox", Args{"inbox_id": ada.Inbox.ID, "confirm": true})
 	srv.Advance(400 * clock.Day)
 	apptest.Equal(t, "status", srv.Client("").With("Origin", "https://webmail.outside.test").Fetch(http.MethodPost, link, oneClick).Status, http.StatusOK)
-	apptest.Equal(t, "blocks", blocks(ada), []string{"bob@outside.test unsubscribe"})
+	apptest.Equal(t, "blocks", ada.Blocks(), []string{"bob@outside.test unsubscribe"})
 }
 
 func TestTheLinkOutlivesItsThread(t *testing.T) {
@@ -94,7 +94,7 @@ func TestTheLinkOutlivesItsThread(t *testing.T) {
 	srv.Settle()
 	ada.Human().Do("delete_thread", Args{"thread_id": thread, "confirm": true})
 	apptest.Equal(t, "status", srv.Client("").Fetch(http.MethodPost, link, oneClick).Status, http.StatusOK)
-	apptest.Equal(t, "blocks", blocks(ada), []string{"bob@outside.test unsubscribe"})
+	apptest.Equal(t, "blocks", ada.Blocks(), []string{"bob@outside.test unsubscribe"})
 }
 
 func TestWithALoopbackURLUnsubscribingIsByReply(t *testing.T) {
@@ -127,7 +127,7 @@ func TestAnUnprovenStopUnsubscribesNobodyAndAStrangersOnlyThem(t *testing.T) {
 	ada.Send(ada.HumanEmail)
 	answer(srv, ada.HumanEmail, "STOP")
 
-	apptest.Equal(t, "blocks", blocks(ada), []string{"eve@proven.test unsubscribe"})
+	apptest.Equal(t, "blocks", ada.Blocks(), []string{"eve@proven.test unsubscribe"})
 	apptest.Equal(t, "the answer goes to", ada.Reply(thread).Message.To, "bob@outside.test")
 }
 
@@ -182,7 +182,7 @@ func TestAManualBlockCancelsWaitingMailUntilTheHumanLiftsIt(t *testing.T) {
 	rest := apptest.Call[api.SuppressionPage](ada, "list_suppressions", Args{"cursor": page.NextCursor})
 	apptest.Equal(t, "source", rest.Items[0].Source, new("first agent: competitor"))
 	apptest.Equal(t, "by query", apptest.Call[api.SuppressionPage](ada, "list_suppressions", Args{"query": "RIVAL"}), rest)
-	apptest.Equal(t, "another space's blocks", blocks(srv.Init("eve")), nil)
+	apptest.Equal(t, "another space's blocks", srv.Init("eve").Blocks(), nil)
 
 	ada.Refused(tools.Forbidden, "remove_suppression", Args{"address": "@rival.test"})
 	human.Refused(tools.NotFound, "remove_suppression", Args{"address": "dan@rival.test"})

@@ -27,8 +27,7 @@ func TestMain(m *testing.M) { apptest.Main(m) }
 func start(t *testing.T, settings ...string) (*apptest.Server, apptest.Agent) {
 	t.Helper()
 	t.Parallel()
-	srv := apptest.Start(t, append(settings, "PACING=off")...)
-	return srv, srv.Init("ada")
+	return apptest.StartWithAda(t, settings...)
 }
 
 // post has someone write to the agent, which does not read it.

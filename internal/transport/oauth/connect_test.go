@@ -73,7 +73,7 @@ func TestAConnectionApprovesUntilItIsRevoked(t *testing.T) {
 	ada := srv.Init("ada")
 	human, assistant := ada.Human(), srv.Assistant(ada, "Helper", callback)
 	grant := assistant.Connect()
-	apptest.Contains(t, "the human's mail", strings.Join(mailAbout(ada, "assistant is connected"), ""), "Helper", "assistant.test")
+	apptest.Contains(t, "the human's mail", strings.Join(ada.Told("assistant is connected"), ""), "Helper", "assistant.test")
 
 	draft := ada.Draft("bob@outside.test")
 	call(srv.Node(), grant.Access, "approve_message", Args{"message_id": draft.ID})
@@ -146,7 +146,7 @@ func TestRefreshTokensRotateAndAReusedOneEndsTheConnection(t *testing.T) {
 
 	apptest.Equal(t, "after a reuse", []any{assistant.Refresh(first.Refresh).Error, works(srv, third.Access), assistant.Refresh(third.Refresh).Error},
 		[]any{"invalid_grant", false, "invalid_grant"})
-	apptest.Equal(t, "warnings to the human", len(mailAbout(ada, "disconnected")), 1)
+	apptest.Equal(t, "warnings to the human", len(ada.Told("disconnected")), 1)
 
 	srv.Advance(89 * clock.Day)
 	bystander = other.Refresh(bystander.Refresh)

@@ -1,3 +1,4 @@
+// These tests also cover sign-in and sessions, which every consent goes through.
 package oauth_test
 
 import (
@@ -5,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/facteur-mail/facteur/internal/app/apptest"
@@ -27,14 +27,4 @@ func fields(page apptest.Answer, name string) (values []string) {
 // signedIn reports whether a browser gets past the sign-in, and changes nothing.
 func signedIn(browser apptest.Client) bool {
 	return browser.Post("/signout", url.Values{session.CSRFField: {"none"}}).Status != http.StatusSeeOther
-}
-
-// mailAbout returns the texts of the mail to a human whose subject has these words.
-func mailAbout(agent apptest.Agent, words string) (texts []string) {
-	for _, mail := range agent.Server.MailTo(agent.HumanEmail) {
-		if strings.Contains(mail.Subject, words) {
-			texts = append(texts, mail.Text)
-		}
-	}
-	return texts
 }

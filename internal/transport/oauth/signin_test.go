@@ -28,7 +28,7 @@ func tryCode(srv *apptest.Server, email, code string) apptest.Answer {
 var mailedCode = regexp.MustCompile(`code is ([\d ]+)`)
 
 func codesOf(agent apptest.Agent) (codes []string) {
-	for _, body := range mailAbout(agent, "sign in") {
+	for _, body := range agent.Told("sign in") {
 		codes = append(codes, mailedCode.FindStringSubmatch(body)[1])
 	}
 	return codes

@@ -1,4 +1,4 @@
-package domain_test
+package app_test
 
 import (
 	"testing"
@@ -10,7 +10,7 @@ import (
 
 func TestTheVerdictIsOursAlone(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	srv.Vouch("honest.test")
 	srv.DNS.Add(`_dmarc.honest.test. TXT "v=DMARC1; p=reject"`, `lax.test. TXT "v=spf1 -all"`, `_dmarc.lax.test. TXT "v=DMARC1; p=none"`)
 	boast := []string{"Authentication-Results: facteur.mail.test; spf=pass; dkim=pass; dmarc=pass"}
@@ -30,7 +30,7 @@ func TestTheVerdictIsOursAlone(t *testing.T) {
 
 func TestMailThatFailsARejectPolicyIsRefused(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	srv.DNS.Add(`_dmarc.bank.test. TXT "v=DMARC1; p=reject"`)
 	srv.Vouch("forger.test")
 	srv.DNS.Break("down.bank.test")
@@ -46,7 +46,7 @@ func TestMailThatFailsARejectPolicyIsRefused(t *testing.T) {
 
 func TestASilentResolverDelaysMailButLosesNone(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	srv.DNS.SetDelay(time.Hour)
 	srv.Receive(apptest.Mail{From: "bob@example.net", To: ada.Inbox.Address})
 	apptest.Equal(t, "verdict", ada.Latest().Authentication, &api.Authentication{SPF: "temperror", DKIM: "none", DMARC: "temperror"})
@@ -54,7 +54,7 @@ func TestASilentResolverDelaysMailButLosesNone(t *testing.T) {
 
 func TestPostmasterAndAbuseReachTheOperator(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t, "OPERATOR_EMAIL=root@home.test")
+	srv, ada := apptest.StartWithAda(t, "OPERATOR_EMAIL=root@home.test")
 	srv.DNS.Add(srv.SharedZone())
 	ada.OwnDomain("shop.test")
 	for i, to := range []string{"Postmaster@mail.test", "abuse@mail.test", "abuse@shop.test", "postmaster"} {
@@ -67,8 +67,8 @@ func TestPostmasterAndAbuseReachTheOperator(t *testing.T) {
 		apptest.Contains(t, "subject", forward.Subject, "About "+to)
 		apptest.Equal(t, "the original", string(forward.Attachments[0].Content), string(raw))
 	}
-	last := lastTo(srv, "root@home.test")
-	apptest.Equal(t, "signed by", signature(srv, last.Raw).Domain, apptest.Domain)
+	last := srv.LastRelayed("root@home.test")
+	apptest.Equal(t, "signed by", srv.Signature(last.Raw).Domain, apptest.Domain)
 	apptest.Equal(t, "return path", last.From, "")
 	apptest.Equal(t, "the agent's threads", len(ada.Threads()), 0)
 	apptest.Equal(t, "another domain's", apptest.ReplyCode(srv.SMTP("bob@example.net", []string{"postmaster@example.net"}, nil)), 550)

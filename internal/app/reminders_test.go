@@ -1,4 +1,4 @@
-package oauth_test
+package app_test
 
 import (
 	"net/http"
@@ -12,7 +12,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
-func reminders(agent apptest.Agent) []string { return mailAbout(agent, "your approval") }
+func reminders(agent apptest.Agent) []string { return agent.Told("your approval") }
 
 func TestAHumanIsToldOfDraftsInBatches(t *testing.T) {
 	t.Parallel()
@@ -54,7 +54,7 @@ func TestAnAgentThatNeverPausesDoesNotKeepItsHumanUninformed(t *testing.T) {
 		ada.Draft("a@outside.test")
 		srv.Advance(3 * time.Minute)
 	}
-	told := mailAbout(ada, "votre accord")
+	told := ada.Told("votre accord")
 	apptest.Equal(t, "mails, and links in them", []any{len(told), strings.Contains(strings.Join(told, ""), "http")}, []any{1, false})
 	apptest.Contains(t, "mail", strings.Join(told, ""), "brouillons sont en attente", "list_drafts")
 }

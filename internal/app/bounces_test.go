@@ -1,7 +1,8 @@
-package domain_test
+package app_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -44,16 +45,21 @@ func report(srv *apptest.Server, to string, raw []byte) {
 	srv.Settle()
 }
 
+func countEvents(agent apptest.Agent, kind string) int {
+	kinds := apptest.Kinds(apptest.Call[api.LogPage](agent, "list_events", Args{"limit": 100}).Events)
+	return len(slices.DeleteFunc(kinds, func(k string) bool { return k != kind }))
+}
+
 func TestABounceMarksMessageThreadAndBlockListOnce(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
-	sent, left := sendTo(ada, "gone@example.net")
+	srv, ada := apptest.StartWithAda(t)
+	sent, left := ada.SendOut("gone@example.net")
 	for range 3 {
 		report(srv, left.From, bounceOf(left, "gone@example.net", noSuchUser))
 	}
-	apptest.Equal(t, "message", statusOf(ada, sent.ID), api.MessageStatusBounced)
+	apptest.Equal(t, "message", ada.SettledStatus(sent.ID), api.MessageStatusBounced)
 	apptest.Equal(t, "thread", ada.Thread(sent.ThreadID).Thread.Status, api.ThreadStatusBounced)
-	apptest.Equal(t, "blocks", blocks(ada), []string{"gone@example.net hard_bounce"})
+	apptest.Equal(t, "blocks", ada.Blocks(), []string{"gone@example.net hard_bounce"})
 	apptest.Equal(t, "bounces in the journal", countEvents(ada, "message.bounced"), 1)
 	apptest.Equal(t, "inbox", ada.InboxNow().Status, api.InboxStateActive)
 	apptest.Equal(t, "unanswered", len(ada.Threads("unanswered", true)), 0)
@@ -61,35 +67,35 @@ func TestABounceMarksMessageThreadAndBlockListOnce(t *testing.T) {
 
 func TestAFreeFormBounceCountsByTheMessageIDThatItQuotes(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
-	sent, left := sendTo(ada, "gone@example.net")
+	srv, ada := apptest.StartWithAda(t)
+	sent, left := ada.SendOut("gone@example.net")
 	report(srv, ada.Inbox.Address, apptest.Mail{
 		From: "MAILER-DAEMON@example.net", To: ada.Inbox.Address, Subject: "failure notice",
 		Body: "I was unable to deliver your message.\n\n<gone@example.net>:\nSorry, no mailbox here by that name. (#5.1.1)\n\n" +
 			"--- Below this line is a copy of the message.\n\n" + strings.ReplaceAll(string(left.Raw), "\r\n", "\n"),
 	}.Bytes())
-	apptest.Equal(t, "message", statusOf(ada, sent.ID), api.MessageStatusBounced)
+	apptest.Equal(t, "message", ada.SettledStatus(sent.ID), api.MessageStatusBounced)
 }
 
 func TestOnlyADeadAddressIsBlocked(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
-	sent, left := sendTo(ada, "bob@example.net")
+	srv, ada := apptest.StartWithAda(t)
+	sent, left := ada.SendOut("bob@example.net")
 	report(srv, left.From, bounceOf(left, "bob@example.net", stillTrying))
-	apptest.Equal(t, "after a delay", statusOf(ada, sent.ID), api.MessageStatusSent)
+	apptest.Equal(t, "after a delay", ada.SettledStatus(sent.ID), api.MessageStatusSent)
 	report(srv, left.From, bounceOf(left, "bob@example.net", mailboxFull))
-	apptest.Equal(t, "after a full mailbox", statusOf(ada, sent.ID), api.MessageStatusFailed)
-	apptest.Equal(t, "blocks", blocks(ada), nil)
+	apptest.Equal(t, "after a full mailbox", ada.SettledStatus(sent.ID), api.MessageStatusFailed)
+	apptest.Equal(t, "blocks", ada.Blocks(), nil)
 	ada.Reply(sent.ThreadID)
 }
 
 func TestAForgedReportChangesNothing(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	bob := srv.Init("bob")
-	sent, _ := sendTo(ada, "client@example.net")
-	_, toEve := sendTo(ada, "eve@example.net")
-	_, fromBob := sendTo(bob, "client@example.net")
+	sent, _ := ada.SendOut("client@example.net")
+	_, toEve := ada.SendOut("eve@example.net")
+	_, fromBob := bob.SendOut("client@example.net")
 	invented := mailtest.Message{From: "ada@mail.test", Raw: apptest.Mail{From: ada.Inbox.Address, To: "client@example.net"}.Bytes()}
 
 	report(srv, ada.Inbox.Address, bounceOf(invented, "client@example.net", noSuchUser))
@@ -98,19 +104,19 @@ func TestAForgedReportChangesNothing(t *testing.T) {
 	report(srv, toEve.From, bounceOf(toEve, "client@example.net", noSuchUser))
 	report(srv, ada.Inbox.Address, bounceOf(fromBob, "client@example.net", noSuchUser))
 
-	apptest.Equal(t, "message", statusOf(ada, sent.ID), api.MessageStatusSent)
-	apptest.Equal(t, "blocks", append(blocks(ada), blocks(bob)...), nil)
+	apptest.Equal(t, "message", ada.SettledStatus(sent.ID), api.MessageStatusSent)
+	apptest.Equal(t, "blocks", append(ada.Blocks(), bob.Blocks()...), nil)
 	apptest.Equal(t, "journal", countEvents(ada, "message.bounced")+countEvents(ada, "message.complained"), 0)
 }
 
 func TestTwoComplaintsTripTheBreaker(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
-	sent, first := sendTo(ada, "bob@example.net")
-	_, second := sendTo(ada, "eve@example.net")
+	srv, ada := apptest.StartWithAda(t)
+	sent, first := ada.SendOut("bob@example.net")
+	_, second := ada.SendOut("eve@example.net")
 	report(srv, first.From, complaintOf(first))
 	report(srv, "abuse@mail.test", complaintOf(first))
-	apptest.Equal(t, "blocks", blocks(ada), []string{"bob@example.net complaint"})
+	apptest.Equal(t, "blocks", ada.Blocks(), []string{"bob@example.net complaint"})
 	apptest.Equal(t, "thread", ada.Thread(sent.ThreadID).Thread.Status, api.ThreadStatusUnsubscribed)
 	apptest.Equal(t, "after one, said twice", ada.InboxNow().Status, api.InboxStateActive)
 	report(srv, "abuse@mail.test", complaintOf(second))
@@ -120,13 +126,13 @@ func TestTwoComplaintsTripTheBreaker(t *testing.T) {
 func bounceOne(ada apptest.Agent) {
 	ada.Server.T.Helper()
 	to := strings.ToLower(secret.Random()) + "@example.net"
-	_, left := sendTo(ada, to)
+	_, left := ada.SendOut(to)
 	report(ada.Server, left.From, bounceOf(left, to, noSuchUser))
 }
 
 func TestTheBreakerHoldsMailUntilTheOperatorReinstates(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	bounceOne(ada)
 	srv.Advance(8 * clock.Day)
 	bounceOne(ada)
@@ -137,17 +143,17 @@ func TestTheBreakerHoldsMailUntilTheOperatorReinstates(t *testing.T) {
 	ada.Refused(tools.InboxSuspended, "send_email", ada.Letter("eve@example.net"))
 	apptest.Contains(t, "the human's notice", srv.LastTo(ada.HumanEmail).Subject, ada.Inbox.Address)
 	srv.Advance(clock.Day)
-	apptest.Equal(t, "while suspended", statusOf(ada, held.ID), api.MessageStatusQueued)
+	apptest.Equal(t, "while suspended", ada.SettledStatus(held.ID), api.MessageStatusQueued)
 
 	srv.Must(srv.Operator().Reinstate(t.Context(), ada.Inbox.Address))
-	apptest.Equal(t, "once reinstated", statusOf(ada, held.ID), api.MessageStatusSent)
+	apptest.Equal(t, "once reinstated", ada.SettledStatus(held.ID), api.MessageStatusSent)
 	bounceOne(ada)
 	apptest.Equal(t, "after one more", ada.InboxNow().Status, api.InboxStateActive)
 }
 
 func TestBouncesUnderFivePercentSuspendNothing(t *testing.T) {
 	t.Parallel()
-	_, ada := startWithAda(t)
+	_, ada := apptest.StartWithAda(t)
 	for i := range 58 {
 		ada.Send(fmt.Sprintf("n%d@example.net", i))
 	}

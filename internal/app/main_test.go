@@ -14,6 +14,10 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/text"
 )
 
+type Args = apptest.Args
+
+func TestMain(m *testing.M) { apptest.Main(m) }
+
 // within returns the server as a subtest uses it.
 func within(t *testing.T, srv *apptest.Server) *apptest.Server {
 	t.Helper()

@@ -1,4 +1,4 @@
-package domain_test
+package app_test
 
 import (
 	"errors"
@@ -56,7 +56,7 @@ func (d dialog) expect(sent string, code int) {
 
 func TestAMessageMayBeExactly25MiB(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	head := apptest.Mail{From: "bob@example.net", To: ada.Inbox.Address, Headers: []string{"Content-Type: application/octet-stream"}}.Bytes()
 	for extra, code := range map[int]int{0: 250, 1: 552, 2 << 20: 552} {
 		d := begin(srv, ada.Inbox.Address)
@@ -69,7 +69,7 @@ func TestAMessageMayBeExactly25MiB(t *testing.T) {
 
 func TestAMessageHasAtMost100Recipients(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	d := begin(srv, ada.Inbox.Address)
 	for i := range 99 {
 		d.expect(fmt.Sprintf("RCPT TO:<ada+%d@mail.test>\r\n", i), 250)
@@ -100,7 +100,7 @@ func TestAConnectionTooManyIsToldToComeBack(t *testing.T) {
 
 func TestAnEndlessCommandEndsTheConnection(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	d := begin(srv, ada.Inbox.Address)
 	_, _ = io.WriteString(d.socket, "NOOP "+strings.Repeat("x", 2<<20)) // the server may hang up first
 	if _, err := io.ReadAll(d.socket); errors.Is(err, os.ErrDeadlineExceeded) {
@@ -110,7 +110,7 @@ func TestAnEndlessCommandEndsTheConnection(t *testing.T) {
 
 func TestAMessageCutShortIsDeferredAndNotStored(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	d := begin(srv, ada.Inbox.Address)
 	d.expect("DATA\r\nFrom: bob@example.net\r\n\r\nHalf of", 354)
 	srv.Must(d.socket.CloseWrite())
@@ -121,7 +121,7 @@ func TestAMessageCutShortIsDeferredAndNotStored(t *testing.T) {
 
 func TestAMessageMayComeInChunks(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	d := begin(srv, ada.Inbox.Address)
 	chunk := func(content, last string) { d.expect(fmt.Sprintf("BDAT %d%s\r\n%s", len(content), last, content), 250) }
 	chunk("From: bob@example.net\r\nSubject: Chunks\r\n\r\n", "")
@@ -131,7 +131,7 @@ func TestAMessageMayComeInChunks(t *testing.T) {
 
 func TestOnlyCRLFDotCRLFEndsAMessage(t *testing.T) {
 	t.Parallel()
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	endings := []string{"\n.\n", "\n.\r\n", "\r\n.\n", "\r.\r", "\r.\r\n", "\r\n.\r", "\r\n\x00.\r\n"}
 	for _, ending := range endings {
 		d := begin(srv, ada.Inbox.Address)

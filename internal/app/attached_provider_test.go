@@ -1,4 +1,4 @@
-package domain_test
+package app_test
 
 import (
 	"bytes"

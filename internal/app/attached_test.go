@@ -1,8 +1,9 @@
-package domain_test
+package app_test
 
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -10,13 +11,14 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
+	"github.com/facteur-mail/facteur/internal/mail/mailtest"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 )
 
 func TestAServerWithNoDomainAnswersThroughAnAttachedMailbox(t *testing.T) {
 	t.Parallel()
 	p := startProvider(t)
-	srv, ada := startWithAda(t, "DOMAIN=", "SMTP_ADDR=", "PUBLIC_URL=http://127.0.0.1:0")
+	srv, ada := apptest.StartWithAda(t, "DOMAIN=", "SMTP_ADDR=", "PUBLIC_URL=http://127.0.0.1:0")
 	apptest.Equal(t, "SMTP listener", srv.SMTPAddr, nil)
 	ada.Refused(tools.NoSendingDomain, "create_inbox", Args{"username": "ada", "display_name": "Ada"})
 	ada.Refused(tools.DomainNotAllowed, "add_domain", Args{"domain": "mail.shop.test"})
@@ -25,7 +27,7 @@ func TestAServerWithNoDomainAnswersThroughAnAttachedMailbox(t *testing.T) {
 	desk.AwaitSubject("Opening hours")
 
 	answer := desk.Reply(desk.Latest().ThreadID).Message
-	apptest.Equal(t, "status", statusOf(desk, answer.ID), api.MessageStatusSent)
+	apptest.Equal(t, "status", desk.SettledStatus(answer.ID), api.MessageStatusSent)
 	left := p.smtp.Messages()[0]
 	apptest.Equal(t, "return path", left.From, account)
 	apptest.Equal(t, "through our own relay", len(srv.Relay.Messages()), 0)
@@ -34,7 +36,7 @@ func TestAServerWithNoDomainAnswersThroughAnAttachedMailbox(t *testing.T) {
 	}
 
 	p.deliver(bounceOf(left, "bob@example.net", noSuchUser), time.Now())
-	srv.Await("the fetched bounce", func() bool { return statusOf(desk, answer.ID) == api.MessageStatusBounced })
+	srv.Await("the fetched bounce", func() bool { return desk.SettledStatus(answer.ID) == api.MessageStatusBounced })
 }
 
 func TestFetchingSurvivesHangUpsRestartsAndRenumbering(t *testing.T) {
@@ -42,7 +44,7 @@ func TestFetchingSurvivesHangUpsRestartsAndRenumbering(t *testing.T) {
 	p := startProvider(t)
 	old, yesterday := apptest.Mail{From: "bob@example.net", To: account, Subject: "Old"}.Bytes(), time.Now().Add(-clock.Day)
 	p.deliver(old, yesterday)
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	desk := p.attachTo(ada)
 	one := p.receive("One")
 	desk.AwaitSubject("One")
@@ -72,7 +74,7 @@ func TestFetchingSurvivesHangUpsRestartsAndRenumbering(t *testing.T) {
 func TestAttachingAgainCanMoveToAnotherServer(t *testing.T) {
 	t.Parallel()
 	former, next := startProvider(t), startProvider(t) // with the same UIDVALIDITY
-	_, ada := startWithAda(t)
+	_, ada := apptest.StartWithAda(t)
 	desk := former.attachTo(ada)
 	former.receive("Before")
 	former.receive("Just before")
@@ -85,7 +87,7 @@ func TestAttachingAgainCanMoveToAnotherServer(t *testing.T) {
 func TestDeletingAnAttachedInboxOnlyDetachesIt(t *testing.T) {
 	t.Parallel()
 	p := startProvider(t)
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	desk := p.attachTo(ada)
 	p.receive("Kept")
 	desk.AwaitSubject("Kept")
@@ -103,7 +105,7 @@ func TestDeletingAnAttachedInboxOnlyDetachesIt(t *testing.T) {
 func TestWhatCannotBeAttached(t *testing.T) {
 	t.Parallel()
 	p := startProvider(t)
-	srv, ada := startWithAda(t)
+	srv, ada := apptest.StartWithAda(t)
 	bob := srv.Init("bob")
 	p.attachTo(bob)
 	for name, c := range map[string][3]string{
@@ -125,7 +127,7 @@ func TestWhatCannotBeAttached(t *testing.T) {
 func TestMailWaitsAtTheProviderWhileTheSpaceIsFull(t *testing.T) {
 	t.Parallel()
 	p := startProvider(t)
-	srv, ada := startWithAda(t, "STORAGE_MB=1")
+	srv, ada := apptest.StartWithAda(t, "STORAGE_MB=1")
 	desk := p.attachTo(ada)
 	srv.Receive(apptest.Mail{From: "bob@example.net", To: ada.Inbox.Address, Body: strings.Repeat("abcdefghi\n", 100_000)})
 	large := ada.Latest()
@@ -136,4 +138,23 @@ func TestMailWaitsAtTheProviderWhileTheSpaceIsFull(t *testing.T) {
 	ada.Human().Do("delete_thread", Args{"thread_id": large.ThreadID, "confirm": true})
 	p.receive("Next")
 	apptest.Equal(t, "threads", desk.AwaitSubject("Next"), []string{"Next", "Waits"})
+}
+
+func TestANamedIMAPServerMustProveItself(t *testing.T) {
+	t.Parallel()
+	certificate, roots := mailtest.Certificate(t, "imap.provider.test")
+	secure, plain := startProvider(t, certificate), startProvider(t)
+	srv := apptest.Prepare(t)
+	srv.Options.RootCAs = roots
+	srv.DNS.Add("imap.provider.test. A 127.0.0.1", "other.provider.test. A 127.0.0.1")
+	ada := srv.Start().Init("ada")
+	attach := func(p *provider, host string) error {
+		_, err := ada.Attach(account, strings.Replace(p.url(), "127.0.0.1", host, 1), p.smtp.URL())
+		return err
+	}
+	apptest.Contains(t, "without STARTTLS", fmt.Sprint(attach(plain, "imap.provider.test")), "start TLS")
+	apptest.Contains(t, "under another name", fmt.Sprint(attach(secure, "other.provider.test")), "certificate")
+	srv.Must(attach(secure, "imap.provider.test"))
+	secure.receive("Encrypted")
+	ada.AwaitSubject("Encrypted")
 }

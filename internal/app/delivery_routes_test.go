@@ -1,7 +1,8 @@
-package domain_test
+package app_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -26,7 +27,7 @@ func TestDirectMailIsEncryptedOnAReusedConnection(t *testing.T) {
 	t.Parallel()
 	srv, ada, mx := startDirect(t, mailtest.WithSTARTTLS())
 	for _, to := range []string{"bob@example.test", "eve@example.test"} {
-		apptest.Equal(t, to, statusOf(ada, ada.Send(to).Message.ID), api.MessageStatusDelivered)
+		apptest.Equal(t, to, ada.SettledStatus(ada.Send(to).Message.ID), api.MessageStatusDelivered)
 	}
 	apptest.Equal(t, "connections", mx.Connections(), 1)
 	apptest.Equal(t, "TLS", mx.Messages()[1].TLS, true)
@@ -38,7 +39,7 @@ func TestDirectMailIsEncryptedOnAReusedConnection(t *testing.T) {
 		"implicit.test": api.MessageStatusDelivered, "null.test": api.MessageStatusBounced,
 		"nowhere.test": api.MessageStatusBounced, "broken.test": api.MessageStatusQueued,
 	} {
-		apptest.Equal(t, domain, statusOf(ada, ada.Send("bob@"+domain).Message.ID), want)
+		apptest.Equal(t, domain, ada.SettledStatus(ada.Send("bob@"+domain).Message.ID), want)
 	}
 }
 
@@ -54,8 +55,8 @@ func TestEachRecipientHasItsOwnResult(t *testing.T) {
 	mx.Refuse("gone@example.test", 550, "5.1.1 No such user")
 	mx.Refuse("busy@example.test", 451, "4.7.1 Greylisted")
 	sent := ada.Reply(ada.Latest().ThreadID, "cc", []string{"gone@example.test", "busy@example.test"}).Message
-	apptest.Equal(t, "status", statusOf(ada, sent.ID), api.MessageStatusDelivered)
-	apptest.Equal(t, "blocks", blocks(ada), []string{"gone@example.test hard_bounce"})
+	apptest.Equal(t, "status", ada.SettledStatus(sent.ID), api.MessageStatusDelivered)
+	apptest.Equal(t, "blocks", ada.Blocks(), []string{"gone@example.test hard_bounce"})
 
 	mx.Accept("busy@example.test")
 	srv.Advance(time.Minute)
@@ -86,9 +87,9 @@ func TestAPrivateMXIsRefusedByDefault(t *testing.T) {
 	srv := apptest.Prepare(t).StartDirect(mx.Addr(), "MX_ALLOW=")
 	srv.PublishMX("example.test")
 	ada := srv.Init("ada")
-	apptest.Equal(t, "status", statusOf(ada, ada.Send("bob@example.test").Message.ID), api.MessageStatusFailed)
+	apptest.Equal(t, "status", ada.SettledStatus(ada.Send("bob@example.test").Message.ID), api.MessageStatusFailed)
 	apptest.Equal(t, "connections", mx.Connections(), 0)
-	apptest.Equal(t, "blocks", blocks(ada), nil)
+	apptest.Equal(t, "blocks", ada.Blocks(), nil)
 }
 
 func TestOnlyAnMXsOwnRefusalBlocksForEverySpaceAndFor30Days(t *testing.T) {
@@ -97,9 +98,9 @@ func TestOnlyAnMXsOwnRefusalBlocksForEverySpaceAndFor30Days(t *testing.T) {
 	bob := srv.Init("bob")
 	mx.Refuse("gone@example.test", 550, "5.1.1 No such user")
 	mx.Refuse("picky@example.test", 550, "5.7.1 Rejected as spam")
-	apptest.Equal(t, "dead", statusOf(ada, ada.Send("gone@example.test").Message.ID), api.MessageStatusBounced)
-	apptest.Equal(t, "policy", statusOf(ada, ada.Send("picky@example.test").Message.ID), api.MessageStatusFailed)
-	statusOf(ada, ada.Send("reported@example.test").Message.ID)
+	apptest.Equal(t, "dead", ada.SettledStatus(ada.Send("gone@example.test").Message.ID), api.MessageStatusBounced)
+	apptest.Equal(t, "policy", ada.SettledStatus(ada.Send("picky@example.test").Message.ID), api.MessageStatusFailed)
+	ada.SettledStatus(ada.Send("reported@example.test").Message.ID)
 	left := mx.Messages()[0]
 	report(srv, left.From, bounceOf(left, "reported@example.test", noSuchUser))
 
@@ -108,7 +109,7 @@ func TestOnlyAnMXsOwnRefusalBlocksForEverySpaceAndFor30Days(t *testing.T) {
 	bob.Send("picky@example.test")
 	srv.Advance(29 * clock.Day)
 	bob.Refused(tools.RecipientSuppressed, "send_email", bob.Letter("gone@example.test"))
-	apptest.Equal(t, "what another space lists", blocks(bob), nil)
+	apptest.Equal(t, "what another space lists", bob.Blocks(), nil)
 	srv.Advance(clock.Day)
 	bob.Send("gone@example.test")
 	ada.Refused(tools.RecipientSuppressed, "send_email", ada.Letter("gone@example.test"))
@@ -128,12 +129,12 @@ func TestARelaysOwnFailureNeverCountsAgainstARecipient(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			relay := mailtest.Start(t, mailtest.WithAuth("ada", "right"))
-			srv, ada := startWithAda(t, "RELAY_URL="+fail(relay))
+			srv, ada := apptest.StartWithAda(t, "RELAY_URL="+fail(relay))
 			sent := ada.Send("bob@example.net")
-			apptest.Equal(t, "at first", statusOf(ada, sent.Message.ID), api.MessageStatusQueued)
+			apptest.Equal(t, "at first", ada.SettledStatus(sent.Message.ID), api.MessageStatusQueued)
 			srv.Advance(3 * clock.Day)
-			apptest.Equal(t, "after three days", statusOf(ada, sent.Message.ID), api.MessageStatusFailed)
-			apptest.Equal(t, "blocks", blocks(ada), nil)
+			apptest.Equal(t, "after three days", ada.SettledStatus(sent.Message.ID), api.MessageStatusFailed)
+			apptest.Equal(t, "blocks", ada.Blocks(), nil)
 			apptest.Equal(t, "bounces", countEvents(ada, "message.bounced"), 0)
 		})
 	}
@@ -142,7 +143,7 @@ func TestARelaysOwnFailureNeverCountsAgainstARecipient(t *testing.T) {
 func TestAThreadHoldsWhenTheRelayNamesItsNewMessageID(t *testing.T) {
 	t.Parallel()
 	relay := mailtest.Start(t, mailtest.WithQueuePrefix("0102018c-7d3e-4b6a-9f21-5a8e0c7d4b19-"))
-	srv, ada := startWithAda(t, "RELAY_URL="+relay.URL())
+	srv, ada := apptest.StartWithAda(t, "RELAY_URL="+relay.URL())
 	sent := ada.Send("bob@example.net")
 	srv.Settle()
 	rewritten := parse.Read(relay.Messages()[0].Raw)
@@ -150,4 +151,21 @@ func TestAThreadHoldsWhenTheRelayNamesItsNewMessageID(t *testing.T) {
 	srv.Receive(apptest.Answering(rewritten, "Got it."))
 	apptest.Equal(t, "thread", ada.Latest().ThreadID, sent.Thread.ID)
 	apptest.Equal(t, "status", ada.Thread(sent.Thread.ID).Thread.Status, api.ThreadStatusReplied)
+}
+
+func TestANamedRelayIsFoundThroughOurResolverAndMustProveItself(t *testing.T) {
+	t.Parallel()
+	for name, options := range map[string][]mailtest.Option{"no TLS": nil, "another's certificate": {mailtest.WithSTARTTLS()}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			relay := mailtest.Start(t, append(options, mailtest.WithAuth("ada", "right"))...)
+			srv := apptest.Prepare(t)
+			srv.DNS.Add("relay.test. A 127.0.0.1")
+			srv.Options.RootCAs = relay.RootCAs()
+			ada := srv.Start("PACING=off", "RELAY_URL="+strings.Replace(relay.URL(), "127.0.0.1", "relay.test", 1)).Init("ada")
+			apptest.Equal(t, "status", ada.SettledStatus(ada.Send("bob@example.net").Message.ID), api.MessageStatusQueued)
+			apptest.Equal(t, "connections", relay.Connections(), 1)
+			apptest.Equal(t, "messages", len(relay.Messages()), 0)
+		})
+	}
 }
