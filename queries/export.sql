@@ -1,8 +1,8 @@
--- An export reads by pages, each a statement of its own, so that a slow download holds no connection.
+-- An export reads in short statements, so that a slow download holds no connection.
 
--- name: ExportMessages :many
-SELECT id, from_address, status, created_at FROM message_views
-WHERE inbox_id = @inbox_id AND id > coalesce(@after::message_id, '00000000-0000-0000-0000-000000000000') ORDER BY id LIMIT @page_size::int;
+-- All at once: no index has an inbox's messages in this order, and paging by the primary key would read every space's.
+-- name: ExportMessageIDs :many
+SELECT id FROM (SELECT m.id FROM messages m WHERE m.inbox_id = @inbox_id OFFSET 0) own ORDER BY id;
 
 -- name: ExportQuarantined :many
 SELECT id, sender, received_at, raw FROM quarantine

@@ -28,6 +28,21 @@ SELECT message_id, inbox_id, recipient FROM outbox
 WHERE due_at <= @now::timestamptz AND split_part(recipient, '@', 2) <> ALL (@busy_domains::text[])
 ORDER BY due_at, message_id LIMIT @page_size::int;
 
+-- The oldest due message of each space but the given ones. It reads every due row.
+-- name: OutboxDueFirsts :many
+SELECT message_id, inbox_id, recipient FROM (
+    SELECT DISTINCT ON (space_id) message_id, inbox_id, recipient, due_at FROM outbox
+    WHERE due_at <= @now::timestamptz AND space_id <> ALL (@space_ids::space_id[])
+    ORDER BY space_id, due_at, message_id
+) firsts ORDER BY due_at LIMIT @page_size::int;
+
+-- name: BacklogOfMail :one
+SELECT count(*) FILTER (WHERE due_at <= @now::timestamptz) AS due,
+       count(*) FILTER (WHERE due_at > @now::timestamptz) AS later,
+       (SELECT count(*) FROM claims) AS running,
+       least(min(due_at), @now::timestamptz)::timestamptz AS oldest_due
+FROM outbox WHERE due_at IS NOT NULL;
+
 -- name: OutboxStillDue :many
 SELECT * FROM outbox WHERE message_id = ANY (@message_ids::message_id[]) AND due_at <= @now::timestamptz
 ORDER BY due_at, message_id;

@@ -9,7 +9,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 )
 
@@ -211,44 +210,26 @@ func (q *Queries) ExportMemberFields(ctx context.Context, arg ExportMemberFields
 	return items, nil
 }
 
-const exportMessages = `-- name: ExportMessages :many
+const exportMessageIDs = `-- name: ExportMessageIDs :many
 
-SELECT id, from_address, status, created_at FROM message_views
-WHERE inbox_id = $1 AND id > coalesce($2::message_id, '00000000-0000-0000-0000-000000000000') ORDER BY id LIMIT $3::int
+SELECT id FROM (SELECT m.id FROM messages m WHERE m.inbox_id = $1 OFFSET 0) own ORDER BY id
 `
 
-type ExportMessagesParams struct {
-	InboxID  id.Inbox
-	After    id.Message
-	PageSize int
-}
-
-type ExportMessagesRow struct {
-	ID          id.Message
-	FromAddress string
-	Status      api.MessageStatus
-	CreatedAt   time.Time
-}
-
-// An export reads by pages, each a statement of its own, so that a slow download holds no connection.
-func (q *Queries) ExportMessages(ctx context.Context, arg ExportMessagesParams) ([]ExportMessagesRow, error) {
-	rows, err := q.db.Query(ctx, exportMessages, arg.InboxID, arg.After, arg.PageSize)
+// An export reads in short statements, so that a slow download holds no connection.
+// All at once: no index has an inbox's messages in this order, and paging by the primary key would read every space's.
+func (q *Queries) ExportMessageIDs(ctx context.Context, inboxID id.Inbox) ([]id.Message, error) {
+	rows, err := q.db.Query(ctx, exportMessageIDs, inboxID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []ExportMessagesRow{}
+	items := []id.Message{}
 	for rows.Next() {
-		var i ExportMessagesRow
-		if err := rows.Scan(
-			&i.ID,
-			&i.FromAddress,
-			&i.Status,
-			&i.CreatedAt,
-		); err != nil {
+		var id id.Message
+		if err := rows.Scan(&id); err != nil {
 			return nil, err
 		}
-		items = append(items, i)
+		items = append(items, id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -13,6 +13,33 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/id"
 )
 
+const backlogOfMail = `-- name: BacklogOfMail :one
+SELECT count(*) FILTER (WHERE due_at <= $1::timestamptz) AS due,
+       count(*) FILTER (WHERE due_at > $1::timestamptz) AS later,
+       (SELECT count(*) FROM claims) AS running,
+       least(min(due_at), $1::timestamptz)::timestamptz AS oldest_due
+FROM outbox WHERE due_at IS NOT NULL
+`
+
+type BacklogOfMailRow struct {
+	Due       int64
+	Later     int64
+	Running   int64
+	OldestDue time.Time
+}
+
+func (q *Queries) BacklogOfMail(ctx context.Context, now time.Time) (BacklogOfMailRow, error) {
+	row := q.db.QueryRow(ctx, backlogOfMail, now)
+	var i BacklogOfMailRow
+	err := row.Scan(
+		&i.Due,
+		&i.Later,
+		&i.Running,
+		&i.OldestDue,
+	)
+	return i, err
+}
+
 const outboxCountByAuthor = `-- name: OutboxCountByAuthor :one
 SELECT count(*)::int FROM outbox WHERE capped AND author_id = $1 AND created_at >= $2
 `
@@ -90,6 +117,47 @@ func (q *Queries) OutboxDue(ctx context.Context, arg OutboxDueParams) ([]OutboxD
 	items := []OutboxDueRow{}
 	for rows.Next() {
 		var i OutboxDueRow
+		if err := rows.Scan(&i.MessageID, &i.InboxID, &i.Recipient); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const outboxDueFirsts = `-- name: OutboxDueFirsts :many
+SELECT message_id, inbox_id, recipient FROM (
+    SELECT DISTINCT ON (space_id) message_id, inbox_id, recipient, due_at FROM outbox
+    WHERE due_at <= $1::timestamptz AND space_id <> ALL ($2::space_id[])
+    ORDER BY space_id, due_at, message_id
+) firsts ORDER BY due_at LIMIT $3::int
+`
+
+type OutboxDueFirstsParams struct {
+	Now      time.Time
+	SpaceIDs []id.Space
+	PageSize int
+}
+
+type OutboxDueFirstsRow struct {
+	MessageID id.Message
+	InboxID   id.Inbox
+	Recipient string
+}
+
+// The oldest due message of each space but the given ones. It reads every due row.
+func (q *Queries) OutboxDueFirsts(ctx context.Context, arg OutboxDueFirstsParams) ([]OutboxDueFirstsRow, error) {
+	rows, err := q.db.Query(ctx, outboxDueFirsts, arg.Now, arg.SpaceIDs, arg.PageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []OutboxDueFirstsRow{}
+	for rows.Next() {
+		var i OutboxDueFirstsRow
 		if err := rows.Scan(&i.MessageID, &i.InboxID, &i.Recipient); err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,9 +56,19 @@ func (a *archive) mail(ctx context.Context, box access.Inbox, folder string) (co
 	if err != nil {
 		return 0, err
 	}
-	err = each(ctx, a, func(last db.ExportMessagesRow) ([]db.ExportMessagesRow, error) {
-		return a.q.ExportMessages(ctx, db.ExportMessagesParams{InboxID: box.ID, After: last.ID, PageSize: pageSize})
-	}, func(m db.ExportMessagesRow) error {
+	unread, err := a.q.ExportMessageIDs(ctx, box.ID)
+	if err != nil {
+		return 0, err
+	}
+	err = each(ctx, a, func(db.Message) (page []db.Message, err error) {
+		for len(page) == 0 && len(unread) > 0 && err == nil { // a whole page may have been deleted meanwhile
+			next := unread[:min(pageSize, len(unread))]
+			unread = unread[len(next):]
+			page, err = a.q.MessageSummaries(ctx, next)
+		}
+		slices.Reverse(page)
+		return page, err
+	}, func(m db.Message) error {
 		raw, err := content.OfMessage(ctx, a.q, m.ID)
 		if store.Missing(err) {
 			raw, err = a.unsent(ctx, m)
@@ -72,12 +83,16 @@ func (a *archive) mail(ctx context.Context, box access.Inbox, folder string) (co
 }
 
 // unsent composes a message that has never left.
-func (a *archive) unsent(ctx context.Context, m db.ExportMessagesRow) ([]byte, error) {
+func (a *archive) unsent(ctx context.Context, m db.Message) ([]byte, error) {
+	state, err := a.q.OutboxGet(ctx, m.ID)
+	if err != nil {
+		return nil, err
+	}
 	letter, err := thread.LetterWithFiles(ctx, a.q, m.ID)
 	if err != nil {
 		return nil, err
 	}
-	letter.Date, letter.Headers = m.CreatedAt.In(a.caller.Space.Zone()), map[string]string{"X-Facteur-Status": string(m.Status)}
+	letter.Date, letter.Headers = m.CreatedAt.In(a.caller.Space.Zone()), map[string]string{"X-Facteur-Status": string(state.Status)}
 	if len(letter.Bcc) > 0 {
 		letter.Headers["Bcc"] = strings.Join(letter.Bcc, ", ")
 	}

@@ -11,11 +11,15 @@ import (
 	"net"
 	"net/http"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
 	"github.com/facteur-mail/facteur/internal/platform/store"
@@ -100,6 +104,31 @@ func TestAnExportHoldsTheWholeSpaceAndNoOther(t *testing.T) {
 	}
 	apptest.Contains(t, "the human's notice", srv.LastTo(ada.HumanEmail).Subject, "export")
 	ada.Refused(tools.Forbidden, "export_space", Args{})
+}
+
+func TestAnExportGoesThroughItsOwnMailAloneOldestFirst(t *testing.T) {
+	t.Parallel()
+	srv, ada := apptest.StartWithAda(t)
+	eve, ctx := srv.Init("eve"), t.Context()
+	var sent []string
+	for n := range 501 { // more than a page
+		sent = append(sent, fmt.Sprint("Subject: Number ", n))
+		srv.Receive(apptest.Mail{From: "bob@x.test", To: ada.Inbox.Address, Subject: fmt.Sprint("Number ", n)})
+	}
+	apptest.Equal(t, "subjects", regexp.MustCompile(`Subject: Number \d+`).FindAllString(ada.Export()[adaFolder+"mail.mbox"], -1), sent)
+
+	_, err := srv.DB.Pool.Exec(ctx, `ANALYZE messages`) // which makes the primary key look the quickest way
+	srv.Must(err)
+	srv.Must(pgx.BeginFunc(ctx, srv.DB.Pool, func(tx pgx.Tx) error {
+		fetched := func() (rows int) {
+			srv.Must(tx.QueryRow(ctx, `SELECT idx_tup_fetch + seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = 'messages'`).Scan(&rows))
+			return rows
+		}
+		before := fetched()
+		_, err := db.New(tx).ExportMessageIDs(ctx, eve.Inbox.ID)
+		apptest.Equal(t, "messages read for a neighbour who has none", fetched()-before, 0)
+		return err
+	}))
 }
 
 func TestExportedContactsAreImportedUnchanged(t *testing.T) {
