@@ -85,8 +85,10 @@ func (q *Queries) QuarantineInsert(ctx context.Context, arg QuarantineInsertPara
 }
 
 const quarantineList = `-- name: QuarantineList :many
-SELECT id, inbox_id, sender, subject, preview, reason, received_at FROM quarantine
-WHERE inbox_id = ANY ($1::inbox_id[]) AND id < $2 ORDER BY id DESC LIMIT $3::int
+SELECT held.id, held.inbox_id, held.sender, held.subject, held.preview, held.reason, held.received_at FROM unnest($1::inbox_id[]) AS box (id), LATERAL (
+    SELECT q.id, q.inbox_id, q.sender, q.subject, q.preview, q.reason, q.received_at FROM quarantine q
+    WHERE q.inbox_id >= box.id AND (q.inbox_id, q.id) < (box.id, $2::message_id) ORDER BY q.inbox_id DESC, q.id DESC LIMIT $3::int
+) held ORDER BY held.id DESC LIMIT $3::int
 `
 
 type QuarantineListParams struct {
@@ -105,6 +107,7 @@ type QuarantineListRow struct {
 	ReceivedAt time.Time
 }
 
+// The ORDER BY names the index. With "inbox_id =", the primary key would do, and lead through every space's mail.
 func (q *Queries) QuarantineList(ctx context.Context, arg QuarantineListParams) ([]QuarantineListRow, error) {
 	rows, err := q.db.Query(ctx, quarantineList, arg.InboxIDs, arg.Before, arg.PageSize)
 	if err != nil {

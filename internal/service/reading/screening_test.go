@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
+	"github.com/facteur-mail/facteur/internal/platform/id"
 )
 
 func TestRefusedSendersWaitInQuarantineForTheHuman(t *testing.T) {
@@ -49,6 +51,19 @@ func TestRefusedSendersWaitInQuarantineForTheHuman(t *testing.T) {
 
 	human.Do("set_sender_rules", Args{"inbox_id": ada.Inbox.ID, "hear_allow": []string{}})
 	apptest.Contains(t, "the notice of a loosened rule", srv.LastTo(ada.HumanEmail).Text, "hear_allow")
+}
+
+func TestListingAQuarantineReadsNoOtherSpaces(t *testing.T) {
+	srv, ada := start(t)
+	eve := srv.Init("eve")
+	ada.Human().Do("set_sender_rules", Args{"inbox_id": ada.Inbox.ID, "hear_block": []string{"spam@x.test"}})
+	for range 100 {
+		srv.Receive(apptest.Mail{From: "spam@x.test", To: ada.Inbox.Address})
+	}
+	apptest.Equal(t, "rows read", srv.RowsRead("quarantine", func(q *db.Queries) error {
+		_, err := q.QuarantineList(t.Context(), db.QuarantineListParams{InboxIDs: []id.Inbox{eve.Inbox.ID}, Before: id.Message{0xff}, PageSize: 20})
+		return err
+	}), 0)
 }
 
 func TestAQuarantinedStopStillUnsubscribes(t *testing.T) {

@@ -16,8 +16,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
@@ -109,26 +107,17 @@ func TestAnExportHoldsTheWholeSpaceAndNoOther(t *testing.T) {
 func TestAnExportGoesThroughItsOwnMailAloneOldestFirst(t *testing.T) {
 	t.Parallel()
 	srv, ada := apptest.StartWithAda(t)
-	eve, ctx := srv.Init("eve"), t.Context()
+	eve := srv.Init("eve")
 	var sent []string
 	for n := range 501 { // more than a page
 		sent = append(sent, fmt.Sprint("Subject: Number ", n))
 		srv.Receive(apptest.Mail{From: "bob@x.test", To: ada.Inbox.Address, Subject: fmt.Sprint("Number ", n)})
 	}
 	apptest.Equal(t, "subjects", regexp.MustCompile(`Subject: Number \d+`).FindAllString(ada.Export()[adaFolder+"mail.mbox"], -1), sent)
-
-	_, err := srv.DB.Pool.Exec(ctx, `ANALYZE messages`) // which makes the primary key look the quickest way
-	srv.Must(err)
-	srv.Must(pgx.BeginFunc(ctx, srv.DB.Pool, func(tx pgx.Tx) error {
-		fetched := func() (rows int) {
-			srv.Must(tx.QueryRow(ctx, `SELECT idx_tup_fetch + seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = 'messages'`).Scan(&rows))
-			return rows
-		}
-		before := fetched()
-		_, err := db.New(tx).ExportMessageIDs(ctx, eve.Inbox.ID)
-		apptest.Equal(t, "messages read for a neighbour who has none", fetched()-before, 0)
+	apptest.Equal(t, "messages read for a neighbour who has none", srv.RowsRead("messages", func(q *db.Queries) error {
+		_, err := q.ExportMessageIDs(t.Context(), eve.Inbox.ID)
 		return err
-	}))
+	}), 0)
 }
 
 func TestExportedContactsAreImportedUnchanged(t *testing.T) {
