@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/facteur-mail/facteur/internal/service/dav"
 )
@@ -61,6 +63,10 @@ func readXML(body io.Reader) (*node, error) {
 			}
 			if others > maxElements || hrefs > dav.MaxItems || len(token.Name.Space)+len(token.Name.Local) > maxTag {
 				return nil, fault(http.StatusRequestEntityTooLarge, "the request has too many elements, or too long a one")
+			}
+			// The decoder checks a name with its prefix, and an answer repeats it without.
+			if first, _ := utf8.DecodeRuneInString(token.Name.Local); first != '_' && !unicode.IsLetter(first) {
+				return nil, unreadable(fmt.Errorf("%q is no name for an element", token.Name.Local))
 			}
 			child := &node{StartElement: token}
 			current.children, open = append(current.children, child), append(open, child)

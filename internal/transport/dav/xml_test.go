@@ -11,6 +11,7 @@ import (
 func FuzzARequestGetsAWellFormedAnswer(f *testing.F) {
 	f.Add([]byte(`<q xmlns="DAV:" xmlns:c="c"><prop><getetag/><c:x/></prop><filter><prop-filter name="FN"><text-match>b</text-match></prop-filter></filter></q>`))
 	f.Add([]byte(`<q><filter><comp-filter name="VCALENDAR"><time-range start="20270101T000000Z"/><is-not-defined/></comp-filter></filter></q>`))
+	f.Add([]byte(`<q><prop><a:0/></prop></q>`))
 	f.Fuzz(func(t *testing.T, body []byte) {
 		request, err := readXML(bytes.NewReader(body))
 		if err != nil {
