@@ -121,6 +121,7 @@ func TestAForwardCarriesTheMessageAndItsFiles(t *testing.T) {
 	apptest.Contains(t, "text", got.Text, "For you.", bob, "Dear {{name}}, the bill.", "Date: 2027-01-04T10:0")
 	apptest.Equal(t, "files", filesOf(got), []string{"bill.bin: 42", "old.eml: " + inner})
 
+	ada.Refused(tools.UnresolvedPlaceholder, "forward_message", Args{"message_id": m.ID, "to": ada.HumanEmail, "text": "For {{name}}."})
 	ada.Refused(tools.AttachmentsNotAllowed, "forward_message", Args{"message_id": m.ID, "to": "carol@outside.test"})
 	ada.Do("forward_message", Args{"message_id": m.ID, "to": "carol@outside.test", "include_attachments": false})
 	apptest.Equal(t, "files for a stranger", filesOf(srv.LastTo("carol@outside.test")), nil)

@@ -43,6 +43,7 @@ func TestFilesReachADraftByItsLinkAndLeaveOnApproval(t *testing.T) {
 	human.Do("approve_message", Args{"message_id": draft.ID, "revision": ada.Message(draft.ID).Message.Revision})
 
 	answers(t, "after approval", ada.Upload(link, "late.txt", "Late"), http.StatusConflict, tools.NotDraft)
+	ada.Refused(tools.NotDraft, "attach_files", Args{"message_id": draft.ID})
 	ada.Refused(tools.NotDraft, "remove_attachment", Args{"attachment_id": left[0].ID})
 	files := srv.LastTo(bob).Attachments
 	apptest.Equal(t, "what arrives", []any{len(files), files[0].Filename, files[0].ContentType, string(files[0].Content)},
