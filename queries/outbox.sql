@@ -69,11 +69,11 @@ ORDER BY message_id;
 -- name: OutboxThreadBusy :one
 SELECT EXISTS (SELECT FROM message_views WHERE thread_id = @thread_id AND status IN ('draft', 'queued'));
 
--- Retries keep their time; anything else that waits is looked at again.
+-- Retries keep their time, and mail that is due keeps its place; anything else that waits is looked at again.
 -- name: OutboxReconsider :exec
 UPDATE outbox o SET due_at = @now::timestamptz
 WHERE o.inbox_id = ANY (@inbox_ids::inbox_id[]) AND o.pending <> '{}' AND o.status <> 'draft'
-  AND (o.departed_at IS NULL OR o.due_at IS NULL) AND NOT EXISTS (SELECT FROM claims c WHERE c.message_id = o.message_id);
+  AND (o.due_at IS NULL OR o.departed_at IS NULL AND o.due_at > @now::timestamptz) AND NOT EXISTS (SELECT FROM claims c WHERE c.message_id = o.message_id);
 
 -- name: OutboxWaitingInboxes :many
 SELECT DISTINCT inbox_id FROM outbox WHERE pending <> '{}' AND status = 'queued';

@@ -429,7 +429,7 @@ func (q *Queries) OutboxQueue(ctx context.Context, arg OutboxQueueParams) ([]Out
 const outboxReconsider = `-- name: OutboxReconsider :exec
 UPDATE outbox o SET due_at = $1::timestamptz
 WHERE o.inbox_id = ANY ($2::inbox_id[]) AND o.pending <> '{}' AND o.status <> 'draft'
-  AND (o.departed_at IS NULL OR o.due_at IS NULL) AND NOT EXISTS (SELECT FROM claims c WHERE c.message_id = o.message_id)
+  AND (o.due_at IS NULL OR o.departed_at IS NULL AND o.due_at > $1::timestamptz) AND NOT EXISTS (SELECT FROM claims c WHERE c.message_id = o.message_id)
 `
 
 type OutboxReconsiderParams struct {
@@ -437,7 +437,7 @@ type OutboxReconsiderParams struct {
 	InboxIDs []id.Inbox
 }
 
-// Retries keep their time; anything else that waits is looked at again.
+// Retries keep their time, and mail that is due keeps its place; anything else that waits is looked at again.
 func (q *Queries) OutboxReconsider(ctx context.Context, arg OutboxReconsiderParams) error {
 	_, err := q.db.Exec(ctx, outboxReconsider, arg.Now, arg.InboxIDs)
 	return err

@@ -74,3 +74,16 @@ func TestASpaceThatWaitsForItsSigningKeysHoldsUpNoOthersMail(t *testing.T) {
 	srv.Must(lock.Rollback(t.Context()))
 	call.Wait()
 }
+
+func TestMailInABacklogKeepsItsPlaceWhenTheSettingsChange(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t, "PACING=off")
+	ada, release := srv.Init("ada"), srv.Relay.Stall()
+	defer release()
+	for i := range 40 {
+		ada.Send(fmt.Sprint("reader", i, "@outside.test"))
+	}
+	ada.Human().Do("update_settings", Args{"postal_address": "1 Main Street"})
+	apptest.Equal(t, "some wait", srv.Count("outbox WHERE due_at IS NOT NULL") > 0, true)
+	apptest.Equal(t, "sent to the back", srv.Count("outbox WHERE due_at > created_at"), 0)
+}
