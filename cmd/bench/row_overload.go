@@ -92,7 +92,9 @@ func floodHTTP(ctx context.Context, f *facteur, length time.Duration, statuses *
 		return func(n int) error {
 			next := overHTTP(calls[n%len(calls)])
 			status, _, err := c.Do(next.path, next.body)
-			statuses.add(status)
+			if statuses.add(status); err == nil && c.Closed { // as after a refusal that left the body unread
+				c, err = f.api.dial(ctx)
+			}
 			return err
 		}, err
 	}}
@@ -103,7 +105,7 @@ func floodHTTP(ctx context.Context, f *facteur, length time.Duration, statuses *
 // floodSMTP sends the largest mail from everyone at once, half of it text and half files, and checks that the server
 // holds exactly what it accepted.
 func (b *bench) floodSMTP(ctx context.Context, f *facteur, replies *tally) error {
-	contents, to := [][]byte{b.largeText(), largeFile()}, username(0)+"@"+domain
+	contents, to := [][]byte{b.largeText(), largeFile()}, addressOf(0)
 	var senders errgroup.Group
 	for n := range largeSenders {
 		senders.Go(func() error {

@@ -127,7 +127,7 @@ func (b *bench) waking(r *waitingRoom) trial {
 
 func (r *waitingRoom) wake(ctx context.Context, s *sender, n int) (time.Duration, error) {
 	inbox, subject := n%waiters, s.mail.at(n).subject
-	dot, err := s.deliver(n, inbox)
+	dot, err := s.deliver(n, addressOf(inbox))
 	if err != nil {
 		return 0, err
 	}

@@ -18,6 +18,7 @@ type Client struct {
 	conn                net.Conn
 	reader              *bufio.Reader
 	out, in             bytes.Buffer
+	Closed              bool // the last answer said that the server would hang up
 }
 
 // DialHTTP returns a Client that posts with a key, if it has one, and hangs up when ctx ends.
@@ -47,6 +48,7 @@ func (c *Client) Do(path, body string) (status int, answer []byte, err error) {
 	if err != nil {
 		return 0, nil, fmt.Errorf("%s: %w", path, err)
 	}
+	c.Closed = response.Close
 	c.in.Reset()
 	_, err = c.in.ReadFrom(response.Body)
 	if err := errors.Join(err, response.Body.Close()); err != nil {
