@@ -38,6 +38,8 @@ func newTab(t *testing.T, srv *apptest.Server) *tab {
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-background-networking", true),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true), chromedp.Flag("disable-dev-shm-usage", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("accept-lang", "en"),
+		// A mail's frame would get a process of its own, whose start can swallow a key that is pressed at that instant.
+		chromedp.Flag("disable-features", "IsolateSandboxedIframes"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium's sandbox refuses to start as root
 	)
 	ctx, closeTab := chromedp.NewContext(ctx)
