@@ -77,7 +77,7 @@ func TestOnlyItsAuthenticatedOrganizerChangesAnInvitation(t *testing.T) {
 		{"a late copy", "REQUEST", p.lunch("3", tuesday), "01-05T14:00 Lunch cancelled"},
 	} {
 		if step.method == "" {
-	p.agent.Refused(tools.EventChanged, "respond_to_invitation", p.args("uid", "lunch", "answer", "accepted", "revision", "stale"))
+			p.agent.Refused(tools.EventChanged, "respond_to_invitation", p.args("uid", "lunch", "answer", "accepted", "revision", "stale"))
 			p.change("respond_to_invitation", "uid", "lunch", "answer", "accepted", "comment", "Gladly")
 			apptest.Contains(t, "answer", p.sentTo(carol), "METHOD:REPLY", "SEQUENCE:2", "COMMENT:Gladly", "PARTSTAT=ACCEPTED:mailto:"+p.agent.Inbox.Address)
 			continue
