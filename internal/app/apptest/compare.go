@@ -50,7 +50,13 @@ func Lacks(t testing.TB, what, got string, parts ...string) {
 // About fails the test, and lets it go on, unless got is want, but for the real time that a test takes.
 func About(t testing.TB, what string, got *clock.Instant, want time.Time) {
 	t.Helper()
-	if got == nil || time.Time(*got).Sub(want).Abs() > 2*time.Minute {
+	Within(t, what, got, want, 2*time.Minute)
+}
+
+// Within is About with a margin of the test's choosing.
+func Within(t testing.TB, what string, got *clock.Instant, want time.Time, margin time.Duration) {
+	t.Helper()
+	if got == nil || time.Time(*got).Sub(want).Abs() > margin {
 		t.Errorf("%s: got %v, want about %v", what, got, want)
 	}
 }

@@ -141,7 +141,7 @@ func TestAKeyExpires(t *testing.T) {
 	bot, key := issue(human, Args{"name": "bot", "expires_at": "2027-01-04T11:00"})
 	srv.Advance(58 * time.Minute)
 	bot.Do("get_settings", Args{})
-	apptest.About(t, "last use", keysOf(human)[2].LastUsedAt, srv.Clock.Now())
+	apptest.Within(t, "last use", keysOf(human)[2].LastUsedAt, srv.Clock.Now(), time.Minute)
 	srv.Advance(2 * time.Minute)
 	bot.Refused(tools.Unauthorized, "get_settings", Args{})
 	human.Refused(tools.NotFound, "rotate_key", Args{"key_id": key.ID, "confirm": true})

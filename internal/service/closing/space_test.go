@@ -44,14 +44,14 @@ func TestClosingTakesACodeAndThen48HoursInWhichEverythingWorks(t *testing.T) {
 			human.MCP = overMCP
 
 			asked := closeSpace(human, Args{})
-			apptest.About(t, "expires_at", asked.ExpiresAt, srv.Clock.Now().Add(15*time.Minute))
+			apptest.Within(t, "expires_at", asked.ExpiresAt, srv.Clock.Now().Add(15*time.Minute), time.Minute)
 			asked.ExpiresAt = nil
 			apptest.Equal(t, "first step", asked, api.CloseSpaceResult{CodeSent: true, HumanEmail: new("a•••@home.test"), Removes: api.Removes{Inboxes: 2}})
 
 			srv.Advance(14 * time.Minute)
 			code := srv.Code(ada.HumanEmail)
 			confirmed := closeSpace(human, Args{"confirmation_code": code[:3] + " " + code[3:]})
-			apptest.About(t, "closes_at", confirmed.ClosesAt, srv.Clock.Now().Add(48*time.Hour))
+			apptest.Within(t, "closes_at", confirmed.ClosesAt, srv.Clock.Now().Add(48*time.Hour), time.Minute)
 			apptest.Equal(t, "scheduled, code_sent", []bool{confirmed.Scheduled, confirmed.CodeSent}, []bool{true, false})
 			apptest.Contains(t, "notice", srv.LastTo(ada.HumanEmail).Text, confirmed.ClosesAt.String(), "cancel")
 			apptest.Equal(t, "journal", apptest.Kinds(journal(ada, Args{"limit": 2})), []string{"space.closing_scheduled", "space.closing_requested"})
