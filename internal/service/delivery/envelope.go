@@ -11,7 +11,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/mail/courier"
 	"github.com/facteur-mail/facteur/internal/mail/pacing"
 	"github.com/facteur-mail/facteur/internal/platform/address"
-	"github.com/facteur-mail/facteur/internal/platform/text"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/feedback"
 	"github.com/facteur-mail/facteur/internal/service/outbox"
@@ -48,37 +47,32 @@ func (d Dispatcher) envelope(ctx context.Context, departure outbox.Departure) (c
 
 // offerToUnsubscribe adds the headers (RFC 2369 and RFC 8058) and, to cold mail, the footer.
 func (d Dispatcher) offerToUnsubscribe(letter *compose.Letter, space access.Space, m db.Outbox) {
-	facts := footerFacts{Postal: space.PostalAddress}
+	var link string
 	target := "mailto:" + letter.From.Address + "?subject=unsubscribe"
 	letter.Headers = map[string]string{}
 	if d.Config.MailCarriesLinks() {
 		target = suppression.Links{DB: d.DB, Config: d.Config}.URL(m)
-		facts.Link, letter.Headers["List-Unsubscribe-Post"] = target, "List-Unsubscribe=One-Click"
+		link, letter.Headers["List-Unsubscribe-Post"] = target, "List-Unsubscribe=One-Click"
 	}
 	letter.Headers["List-Unsubscribe"] = "<" + target + ">"
 
 	// fill places the link where the writer put it, and returns the footer that is still owed.
 	fill := func(body *string) string {
-		facts.Placed = policy.UnsubscribeURL.MatchString(*body)
-		if facts.Placed {
+		placed := policy.UnsubscribeURL.MatchString(*body)
+		if placed {
 			*body = policy.UnsubscribeURL.ReplaceAllLiteralString(*body, target)
 		}
 		if pacing.Lane(m.Lane) != pacing.Cold {
 			return ""
 		}
-		return text.Render(space.Language, "footer", facts)
+		return policy.Footer(space, link, placed)
 	}
 	if footer := fill(&letter.Text); footer != "" {
 		letter.Text = strings.TrimRight(letter.Text, "\r\n") + "\n\n-- \n" + footer + "\n"
 	}
 	if footer := fill(&letter.HTML); footer != "" && letter.HTML != "" {
-		letter.HTML = withHTMLFooter(letter.HTML, footer, facts.Link)
+		letter.HTML = withHTMLFooter(letter.HTML, footer, link)
 	}
-}
-
-type footerFacts struct {
-	Link, Postal string
-	Placed       bool // the body already holds the link
 }
 
 func withHTMLFooter(body, footer, link string) string {
