@@ -63,7 +63,7 @@ func (b *base) open(ctx context.Context, opts Options, start startPostgres) (err
 			return err
 		}
 	}
-	if err := store.Migrate(ctx, url); err != nil {
+	if err := store.NewMigrator(url, b.log).Up(ctx); err != nil {
 		return err
 	}
 	if err := b.dial(ctx, url, cmp.Or[clock.Clock](opts.Clock, clock.System{})); err != nil {

@@ -90,11 +90,22 @@ func scratchDir(ctx context.Context) (dir string, remove func() error, err error
 // Database returns the URL of a fresh copy of the migrated database, which is dropped when the test ends.
 func Database(t testing.TB) (url string) {
 	t.Helper()
+	return copyOf(t, template)
+}
+
+// Empty is Database, but before any migration.
+func Empty(t testing.TB) (url string) {
+	t.Helper()
+	return copyOf(t, "template0")
+}
+
+func copyOf(t testing.TB, original string) (url string) {
+	t.Helper()
 	if server == nil {
 		t.Fatal("pgtest: TestMain must call pgtest.Main")
 	}
 	name := "test_" + rand.Text()
-	must(t, execute("CREATE DATABASE "+quote(name)+" TEMPLATE "+template))
+	must(t, execute("CREATE DATABASE "+quote(name)+" TEMPLATE "+original))
 	t.Cleanup(func() { must(t, execute("DROP DATABASE "+quote(name)+" WITH (FORCE)")) })
 	return server.URL(name)
 }
