@@ -20,7 +20,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/backup"
 )
 
-// Restore fills an empty data folder, or an empty outside database, from a backup. If it fails, they hold none of it.
+// Restore fills an empty data folder, or an empty outside database, from a backup of this release or an earlier one.
+// If it fails, it can be run again.
 func Restore(ctx context.Context, cfg *config.Config, log *slog.Logger, path string) (backup.Manifest, error) {
 	archive, err := backup.Open(ctx, path)
 	if err != nil {
@@ -119,12 +120,5 @@ func (r *restoring) fillDatabase(ctx context.Context, url string) error {
 	if err := r.dial(ctx, url, clock.System{}); err != nil {
 		return err
 	}
-	if err := backup.CheckEmpty(ctx, r.DB.Pool); err != nil { // before a migration changes it
-		return err
-	}
-	if err := store.Migrate(ctx, url); err != nil {
-		return err
-	}
-	r.DB.Pool.Reset() // connections learn the schema's types when they are made
-	return r.archive.Restore(ctx, r.DB)
+	return r.archive.Restore(ctx, r.DB, store.NewMigrator(url, r.log))
 }

@@ -11,6 +11,8 @@ import (
 	"io"
 	"io/fs"
 	"time"
+
+	"github.com/facteur-mail/facteur/internal/platform/store"
 )
 
 const manifestName = "facteur-backup.json"
@@ -18,7 +20,7 @@ const manifestName = "facteur-backup.json"
 // Manifest says what an archive holds.
 type Manifest struct {
 	Release   string           `json:"release"`
-	Schema    Schema           `json:"schema"`
+	Schema    store.Version    `json:"schema"`
 	TakenAt   time.Time        `json:"taken_at"`
 	Mode      string           `json:"mode"`
 	KeyCheck  []byte           `json:"key_check"`
@@ -55,7 +57,7 @@ type Archive struct {
 	zip *zip.ReadCloser
 }
 
-// Open reads a backup through, and refuses one that is cut, damaged or of another schema. The caller calls Close.
+// Open reads a backup through, and refuses one that is cut, damaged or of a later release. The caller calls Close.
 func Open(ctx context.Context, path string) (*Archive, error) {
 	reader, err := zip.OpenReader(path)
 	if _, unopened := errors.AsType[*fs.PathError](err); unopened {
@@ -65,11 +67,12 @@ func Open(ctx context.Context, path string) (*Archive, error) {
 		return nil, fmt.Errorf("%s is cut, damaged or not a backup: %w", path, err)
 	}
 	a := &Archive{zip: reader}
-	if err = a.check(ctx); err != nil && ctx.Err() == nil {
+	switch err = a.check(ctx); {
+	case a.Schema.Exceeds(store.Latest()): // whatever else seems wrong with it
+		err = fmt.Errorf("%s is the backup of a later release, %s, with schema %s; this one knows up to %s: restore it with that release or a later one",
+			path, a.Release, a.Schema, store.Latest())
+	case err != nil && ctx.Err() == nil:
 		err = fmt.Errorf("%s is damaged or not a backup: %w", path, err)
-	}
-	if err == nil && a.Schema != ownSchema() {
-		err = fmt.Errorf("%s has the schema of release %s: restore it with that release, then upgrade", path, a.Release)
 	}
 	if err != nil {
 		a.Close()

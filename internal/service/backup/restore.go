@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -13,8 +14,53 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/hold"
 )
 
-// CheckEmpty refuses a database in which any table, ours or not, has a row.
-func CheckEmpty(ctx context.Context, conn db.DBTX) error {
+// Restore fills an empty database at the backup's own schema, holds its queue, and migrates it from there.
+//
+// The rows and the hold commit together. So a failure leaves either no row, or a whole and held server that only lacks
+// migrations, which a second Restore of the same backup applies.
+func (a *Archive) Restore(ctx context.Context, database *store.DB, migrator store.Migrator) error {
+	found, err := store.VersionOf(ctx, database.Pool)
+	if err != nil {
+		return err
+	}
+	loaded, err := a.isHeldIn(ctx, database.Pool)
+	if err != nil {
+		return err
+	}
+	if unfinished := loaded && migrator.Latest().Exceeds(found); !unfinished {
+		if err := checkEmpty(ctx, database.Pool); err != nil { // before a migration changes it
+			return err
+		}
+		if err := migrator.UpTo(ctx, a.Schema); err != nil {
+			return err
+		}
+		if err := a.fill(ctx, database); err != nil {
+			return err
+		}
+	}
+	if err := migrator.Up(ctx); err != nil {
+		return fmt.Errorf("bring the backup up to date: %w", err)
+	}
+	return nil
+}
+
+// mark names the backup in the database that it has filled. It is a table's comment, which every schema has room for.
+func (a *Archive) mark() string {
+	return "Restored from the backup of " + a.TakenAt.Format(time.RFC3339Nano)
+}
+
+// isHeldIn reports whether this backup has filled the database, and its queue has not been released.
+func (a *Archive) isHeldIn(ctx context.Context, conn db.DBTX) (held bool, err error) {
+	var marked bool
+	err = conn.QueryRow(ctx, "SELECT obj_description(to_regclass('server'), 'pg_class') IS NOT DISTINCT FROM $1", a.mark()).Scan(&marked)
+	if marked {
+		err = conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM server WHERE held_since IS NOT NULL)").Scan(&held)
+	}
+	return held, err
+}
+
+// checkEmpty refuses a database in which any table, ours or not, has a row.
+func checkEmpty(ctx context.Context, conn db.DBTX) error {
 	tables, err := tablesOf(ctx, conn)
 	for i := 0; i < len(tables) && err == nil; i++ {
 		var used bool
@@ -25,15 +71,28 @@ func CheckEmpty(ctx context.Context, conn db.DBTX) error {
 	return err
 }
 
-// Restore fills a migrated and empty database, and holds its queue, in one transaction.
-func (a *Archive) Restore(ctx context.Context, database *store.DB) error {
+// checkFit refuses a database that is not empty, or not at the backup's schema.
+func (a *Archive) checkFit(ctx context.Context, tx pgx.Tx) error {
+	found, err := store.VersionOf(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if found != a.Schema {
+		return fmt.Errorf("FACTEUR_DATABASE_URL: the database has the tables of schema %s, and the backup needs %s: use a new database", found, a.Schema)
+	}
+	return checkEmpty(ctx, tx)
+}
+
+// fill loads the rows and holds the queue, in one transaction. Its statements must suit the schema of every release.
+func (a *Archive) fill(ctx context.Context, database *store.DB) error {
+	database.Pool.Reset() // connections learn the schema's types when they are made
 	return alone(ctx, database, func(conn *pgx.Conn) error {
 		return pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error {
 			enforce, err := relax(ctx, tx) // which also locks out a server that starts now
 			if err != nil {
 				return err
 			}
-			if err := CheckEmpty(ctx, tx); err != nil {
+			if err := a.checkFit(ctx, tx); err != nil {
 				return err
 			}
 			if err := a.load(ctx, tx); err != nil {
@@ -43,6 +102,9 @@ func (a *Archive) Restore(ctx context.Context, database *store.DB) error {
 				return fmt.Errorf("check the restored rows: %w", err)
 			}
 			if err := db.New(tx).RestoredStartAfresh(ctx, database.Now().Unix()); err != nil {
+				return err
+			}
+			if _, err := tx.Exec(ctx, "COMMENT ON TABLE server IS '"+a.mark()+"'"); err != nil {
 				return err
 			}
 			return hold.Set(ctx, tx, database.Now())

@@ -5,39 +5,17 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"io/fs"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
-	"github.com/riverqueue/river/rivermigrate"
 
 	"github.com/facteur-mail/facteur/gen/db"
-	"github.com/facteur-mail/facteur/schema"
 )
 
 // Whatever the database's own settings, values are written one way, and whole tables can be read for as long as it takes.
 const sessionSettings = `
 SET enable_seqscan = on; SET statement_timeout = 0; SET lock_timeout = 0; SET idle_in_transaction_session_timeout = 0;
 SET datestyle = ISO; SET intervalstyle = postgres; SET bytea_output = hex; SET client_encoding = UTF8`
-
-// Schema is how many migrations a database has had: ours, and the job queue's.
-type Schema struct {
-	Facteur int `json:"facteur"`
-	Jobs    int `json:"jobs"`
-}
-
-func ownSchema() Schema {
-	files, _ := fs.Glob(schema.Files, "*.sql")                // the pattern is well formed
-	migrator, _ := rivermigrate.New(riverpgxv5.New(nil), nil) // it fails only on a setting
-	return Schema{len(files), len(migrator.AllVersions())}
-}
-
-func schemaOf(ctx context.Context, conn db.DBTX) (s Schema, err error) {
-	const count = `SELECT (SELECT count(*) FROM goose_db_version WHERE version_id > 0), (SELECT count(*) FROM river_migration)`
-	err = conn.QueryRow(ctx, count).Scan(&s.Facteur, &s.Jobs)
-	return s, err
-}
 
 // tablesOf lists the tables that a backup holds. It leaves out the record of migrations, the state of running nodes,
 // and the list of objects, whose content goes back in its tables.

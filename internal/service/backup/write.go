@@ -60,10 +60,10 @@ func (m *Manifest) describe(ctx context.Context, tx pgx.Tx) error {
 	if m.Mode, m.KeyCheck = server.Mode, server.KeyCheck; server.Bucket != "" {
 		m.Bucket = server.Bucket + "/" + server.Folder + "/"
 	}
-	if m.Schema, err = schemaOf(ctx, tx); err != nil {
+	if m.Schema, err = store.VersionOf(ctx, tx); err != nil {
 		return err
 	}
-	if m.Schema != ownSchema() {
+	if m.Schema != store.Latest() {
 		return errors.New("the database has the schema of another release: back it up with the program that serves it")
 	}
 	if m.Tables, err = tablesOf(ctx, tx); err != nil {
