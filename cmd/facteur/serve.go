@@ -48,9 +48,12 @@ func serve(cmd *cobra.Command, _ []string) error {
 	log.Info("ready", "mode", cfg.Mode(), "http", server.HTTPAddr, "smtp", server.SMTPAddr, "version", tools.Version)
 	welcome(cmd.OutOrStdout(), cfg)
 
-	<-cmd.Context().Done()
+	defer server.Stop()
+	if err := server.Wait(cmd.Context()); err != nil {
+		log.Error("stopping", "reason", err)
+		return err
+	}
 	log.Info("stopping")
-	server.Stop()
 	return nil
 }
 

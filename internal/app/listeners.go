@@ -112,7 +112,7 @@ type networkServer interface {
 	Close() error
 }
 
-// serve runs a server until the node stops, which lets its work in progress finish.
+// serve runs a server until the node stops, which lets its work in progress finish unless the node is outdated.
 func (s *Server) serve(server networkServer, listener net.Listener) {
 	go func() {
 		if err := server.Serve(listener); err != nil && !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, net.ErrClosed) {
@@ -122,7 +122,7 @@ func (s *Server) serve(server networkServer, listener net.Listener) {
 	s.onStop(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
 		defer cancel()
-		if server.Shutdown(ctx) != nil {
+		if s.outdated || server.Shutdown(ctx) != nil {
 			_ = server.Close() // whoever is left is cut off
 		}
 	})

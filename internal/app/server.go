@@ -24,7 +24,8 @@ type Server struct {
 	IMAPAddr    net.Addr
 	MetricsAddr net.Addr
 
-	metrics *metrics.Metrics
+	metrics  *metrics.Metrics
+	outdated bool // Wait has found a later schema
 }
 
 // Start returns once every listener is ready. ctx bounds only the start; the node runs until Stop.
