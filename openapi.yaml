@@ -208,7 +208,7 @@ x-refusal-codes:
   cc_not_allowed:
     status: 409
     description: A copy goes to someone who may not have one.
-    remedy: Copy only the thread's authors or the space's addresses, once the counterpart has written.
+    remedy: Copy only participants, colleagues or the space's addresses, and only in a conversation or on mail to a colleague.
   address_taken:
     status: 409
     description: The address is in use, or once was.
@@ -231,7 +231,7 @@ x-refusal-codes:
     remedy: Name single addresses.
   suppression_protected:
     status: 409
-    description: The block comes from an unsubscribe, a complaint or a dead address.
+    description: The block comes from a click on an unsubscribe link, a complaint or a dead address.
     remedy: Only the operator lifts it, on the person's written request.
   key_limit:
     status: 409
@@ -297,6 +297,18 @@ x-refusal-codes:
     status: 409
     description: The thread has a new message, or has been closed or leased to another worker.
     remedy: Drop this answer, and call `claim_thread` again.
+  recipient_unclear:
+    status: 409
+    description: The newest message is from or to someone other than the counterpart, and the call does not say whom it is for.
+    remedy: Give `to`, one of the thread's `participants`, or `reply_all`.
+  automatic_mail:
+    status: 409
+    description: The thread holds only automatic mail, which nobody expects an answer to.
+    remedy: Leave it. To write to its sender all the same, give `to`.
+  not_escalated:
+    status: 409
+    description: The thread is not with the human.
+    remedy: "`list_threads` with `escalated` gives those that are."
   thread_changed:
     status: 409
     description: Someone has written in the thread since `last_message_id`.
@@ -927,6 +939,7 @@ paths:
                   from_name: Ada
                   to: bob@example.net
                   to_name: Bob
+                  to_addresses: [bob@example.net]
                   cc: []
                   reply_to: null
                   subject: Your order
@@ -948,12 +961,14 @@ paths:
                   counterpart: bob@example.net
                   counterpart_name: Bob
                   reply_to: null
+                  participants: [{ address: bob@example.net, name: Bob, has_written: false, role: outsider }]
                   origin: outbound
                   status: open
                   labels: []
                   archived: false
                   unread: false
                   unanswered: false
+                  escalated: false
                   untrusted: false
                   message_count: 1
                   last_message_at: "2027-01-04T10:00:00+01:00"
@@ -984,15 +999,15 @@ paths:
       tags: [mail]
       summary: Reply in a thread
       description: >-
-        Writes to a thread's counterpart, or to their Reply-To. An answer to someone who wrote ignores the send window;
-        a follow-up waits for it.
+        Writes to a thread's counterpart, or their Reply-To. If the last message is from or to someone else, give `to` or
+        `reply_all`. Only a follow-up waits for the send window.
       x-permissions: [send]
       x-space: verified
       x-effect: write
       x-refusals: [not_found, recipient_suppressed, unresolved_placeholder, secret_in_message, idempotency_conflict,
         key_daily_cap, queue_full, inbox_suspended, trial_limit, cc_not_allowed, domain_suspended,
         recipient_not_allowed, attachments_not_allowed, attachment_refused, attachment_limit, claim_lost,
-        thread_changed, payment_required, own_domain_required]
+        thread_changed, recipient_unclear, automatic_mail, payment_required, own_domain_required]
       x-toolsets: [core]
       x-callers: [model, app]
       x-view: false
@@ -1199,7 +1214,7 @@ paths:
       x-permissions: [send, approve]
       x-space: any
       x-effect: write
-      x-refusals: [not_found, thread_busy, thread_not_closable, thread_changed]
+      x-refusals: [not_found, thread_busy, thread_not_closable, thread_changed, claim_lost]
       x-toolsets: [core]
       x-callers: [model, app]
       x-view: false
@@ -1428,7 +1443,7 @@ paths:
       tags: [suppressions]
       summary: Unblock a recipient
       description: >-
-        Lifts a block that was made by hand. Unsubscribes, complaints and dead addresses stay.
+        Lifts a block that was made by hand, or read from the words of a reply. Clicks, complaints and dead addresses stay.
       x-permissions: [approve]
       x-space: any
       x-effect: write
@@ -1536,6 +1551,7 @@ paths:
                 pending:
                   drafts: { count: 0, items: [] }
                   replies: { count: 1, items: [*thread] }
+                  escalations: { count: 0, items: [] }
                   domains: []
                   suspended_inboxes: []
                 totals: { sent: 3, answers: 12, quota: 5, queued: 0, replies: 1, bounces: 0, unsubscribes: 0, complaints: 0 }
@@ -1826,6 +1842,7 @@ paths:
                 require_approval: true
                 allow_first_message_extras: false
                 hold_after_flagged_mail: true
+                colleagues: [example.com]
                 postal_address: ""
                 limits: { paced: true, daily_max: 20, warmup_steps: [5, 10, 15, 20] }
                 webhook: null
@@ -1849,7 +1866,7 @@ paths:
       x-permissions: [approve]
       x-space: any
       x-effect: write
-      x-refusals: [space_managed, secret_in_message]
+      x-refusals: [space_managed, secret_in_message, public_mail_domain]
       x-toolsets: []
       x-callers: [model, app]
       x-view: false
@@ -2490,9 +2507,9 @@ paths:
       tags: [mail]
       summary: Claim a thread
       description: >-
-        Leases the oldest unanswered thread that no other worker holds, or returns null. Read it with `get_thread`, then
-        give `claim` to `reply_to_thread`, which refuses it once the lease has ended. A new message, from either side, or
-        `close_thread` ends it.
+        Leases the oldest unanswered thread that is not archived and that no other worker holds, or returns null. Read it
+        with `get_thread`, then give `claim` to `reply_to_thread`, `close_thread` or `escalate_thread`, which refuse it once
+        the lease has ended. Each of them ends it, and so does a new message.
       x-permissions: [send]
       x-space: any
       x-effect: write
@@ -2517,6 +2534,93 @@ paths:
         "401": { $ref: "#/components/responses/Refused401" }
         "403": { $ref: "#/components/responses/Refused403" }
         "404": { $ref: "#/components/responses/Refused404" }
+        "413": { $ref: "#/components/responses/Refused413" }
+        "429": { $ref: "#/components/responses/Refused429" }
+        "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
+
+  /v1/escalate_thread:
+    post:
+      operationId: escalate_thread
+      tags: [mail]
+      summary: Ask the human
+      description: >-
+        Hands a thread to your human, with a note that says what you need. It is not `unanswered` and cannot be claimed until
+        they answer it or give it back with an instruction, which `wait_for_message` and `get_thread` show. Nothing is mailed
+        to the thread's participants.
+      x-permissions: [send]
+      x-space: any
+      x-effect: write
+      x-refusals: [not_found, claim_lost, thread_changed]
+      x-toolsets: []
+      x-callers: [model, app]
+      x-view: false
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/EscalateThreadArgs" }
+            example: { thread_id: thr_7b2d9f4c1a6e48d3b5c0e9a7f2d41c68, note: "Bob asks for 20% off. May I agree?" }
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/EscalationResult" }
+              example:
+                thread: { <<: *thread, escalated: true }
+                escalation: &escalation
+                  thread_id: thr_7b2d9f4c1a6e48d3b5c0e9a7f2d41c68
+                  note: Bob asks for 20% off. May I agree?
+                  escalated_by: Ada
+                  escalated_at: "2027-01-04T10:00:00+01:00"
+                  ended_at: null
+                  instruction: null
+        "400": { $ref: "#/components/responses/Refused400" }
+        "401": { $ref: "#/components/responses/Refused401" }
+        "403": { $ref: "#/components/responses/Refused403" }
+        "404": { $ref: "#/components/responses/Refused404" }
+        "409": { $ref: "#/components/responses/Refused409" }
+        "413": { $ref: "#/components/responses/Refused413" }
+        "429": { $ref: "#/components/responses/Refused429" }
+        "500": { $ref: "#/components/responses/Refused500" }
+        "503": { $ref: "#/components/responses/Refused503" }
+
+  /v1/return_thread:
+    post:
+      operationId: return_thread
+      tags: [mail]
+      summary: Give a thread back
+      description: >-
+        Gives an escalated thread back to the agents, with the human's instruction. It is unanswered again, and waiting agents
+        wake. The instruction is never mailed.
+      x-permissions: [approve]
+      x-space: any
+      x-effect: write
+      x-refusals: [not_found, not_escalated]
+      x-toolsets: []
+      x-callers: [model, app]
+      x-view: false
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/ReturnThreadArgs" }
+            example: { thread_id: thr_7b2d9f4c1a6e48d3b5c0e9a7f2d41c68, instruction: Offer 10% at most. }
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/EscalationResult" }
+              example:
+                thread: { <<: *thread, unanswered: true }
+                escalation: { <<: *escalation, ended_at: "2027-01-04T10:20:00+01:00", instruction: Offer 10% at most. }
+        "400": { $ref: "#/components/responses/Refused400" }
+        "401": { $ref: "#/components/responses/Refused401" }
+        "403": { $ref: "#/components/responses/Refused403" }
+        "404": { $ref: "#/components/responses/Refused404" }
+        "409": { $ref: "#/components/responses/Refused409" }
         "413": { $ref: "#/components/responses/Refused413" }
         "429": { $ref: "#/components/responses/Refused429" }
         "500": { $ref: "#/components/responses/Refused500" }
@@ -4629,7 +4733,8 @@ components:
                       no_human, space_managed, domain_exists, domain_taken, domain_limit, domain_in_use,
                       domain_not_verified, domain_suspended, claim_lost, attachments_not_allowed, attachment_limit,
                       app_password_limit, inbox_not_managed, event_changed, access_changed, outreach_limit,
-                      campaign_not_editable, campaign_changed, campaign_transition, no_subscription, thread_changed]
+                      campaign_not_editable, campaign_changed, campaign_transition, no_subscription, thread_changed,
+                      recipient_unclear, automatic_mail, not_escalated]
                   message: { type: string }
                   hint: { type: string }
     Refused413:
@@ -4771,7 +4876,7 @@ components:
         spacing, answer_cap, paused, suspended, domain_suspended, unpaid, monthly_volume, retry]
     Warning:
       type: string
-      enum: [hidden_content, dmarc_failed, forged_own_address, unreadable, incomplete]
+      enum: [hidden_content, dmarc_failed, forged_own_address, unreadable, incomplete, may_unsubscribe]
     Cursor: { type: string, maxLength: 200, description: The previous `next_cursor`. }
     Limit: { type: integer, minimum: 1, maximum: 100, default: 20 }
     Confirm: { type: boolean, description: Must be true. }
@@ -5040,8 +5145,8 @@ components:
     # Threads and messages
     Thread:
       type: object
-      required: [id, inbox_id, subject, counterpart, counterpart_name, reply_to, origin, status, labels, archived, unread,
-        unanswered, untrusted, message_count, last_message_at, last_inbound_at, last_outbound_at]
+      required: [id, inbox_id, subject, counterpart, counterpart_name, reply_to, participants, origin, status, labels, archived, unread,
+        unanswered, escalated, untrusted, message_count, last_message_at, last_inbound_at, last_outbound_at]
       properties:
         id: { $ref: "#/components/schemas/ThreadID" }
         inbox_id: { $ref: "#/components/schemas/InboxID" }
@@ -5049,6 +5154,11 @@ components:
         counterpart: { type: string, description: The other party's address. }
         counterpart_name: { type: [string, "null"] }
         reply_to: { type: [string, "null"], description: "Where answers go, when not to the counterpart." }
+        participants:
+          type: array
+          items: { $ref: "#/components/schemas/Participant" }
+          description: Everyone but the inbox, the counterpart first. A list shows the first 10.
+        omitted_participants: { type: integer, description: How many more `get_thread` shows. }
         origin: { $ref: "#/components/schemas/Direction", description: Of the first message. }
         status:
           $ref: "#/components/schemas/ThreadStatus"
@@ -5056,16 +5166,36 @@ components:
         labels: { type: array, items: { type: string } }
         archived: { type: boolean }
         unread: { type: boolean, description: Mail arrived since the last reply or `classify_thread` with `read`. }
-        unanswered: { type: boolean, description: "A person wrote last, and nothing has been written back." }
-        untrusted: { type: boolean, description: A third party wrote the subject or the name. }
+        unanswered: { type: boolean, description: "Someone has written, and nothing has been written back to them. False while escalated." }
+        escalated: { type: boolean, description: It is with the human. }
+        untrusted: { type: boolean, description: A third party wrote the subject or a name. }
         message_count: { type: integer }
         last_message_at: { type: string, format: date-time }
         last_inbound_at: { type: [string, "null"], format: date-time }
         last_outbound_at: { type: [string, "null"], format: date-time, description: Null until a message has left. }
+    Participant:
+      type: object
+      required: [address, has_written, role]
+      properties:
+        address: { type: string }
+        name: { type: string }
+        reply_to: { type: string, description: "Where answers to them go, if elsewhere." }
+        has_written: { type: boolean, description: False for someone who was only written to or copied. }
+        role: { type: string, enum: [human, colleague, outsider], description: "Of the address that answers go to. The space's other inboxes are colleagues only if listed." }
+        awaits_answer: { type: boolean, description: Present while nothing has been written back to them. }
+    AddressedAs: { type: string, enum: [to, cc, bcc] }
+    Outcome:
+      type: object
+      description: What became of one person's copy.
+      required: [address, status, status_code]
+      properties:
+        address: { type: string }
+        status: { $ref: "#/components/schemas/MessageStatus" }
+        status_code: { type: [string, "null"] }
     Message:
       type: object
-      required: [id, thread_id, inbox_id, direction, status, status_code, from, from_name, to, to_name, cc, reply_to, subject,
-        text, has_html, attachments, auto_reply, untrusted, warnings, truncated, revision, created_at, sent_at, received_at]
+      required: [id, thread_id, inbox_id, direction, status, status_code, from, from_name, to, to_name, to_addresses, cc, reply_to,
+        subject, text, has_html, attachments, auto_reply, untrusted, warnings, truncated, revision, created_at, sent_at, received_at]
       properties:
         id: { $ref: "#/components/schemas/MessageID" }
         thread_id: { $ref: "#/components/schemas/ThreadID" }
@@ -5079,9 +5209,11 @@ components:
         status_code: { type: [string, "null"], description: "Why it was rejected, failed, bounced or was cancelled." }
         from: { type: string }
         from_name: { type: [string, "null"] }
-        to: { type: string }
+        to: { type: string, description: "Outgoing: the main recipient. Incoming: the address of ours that it came to." }
         to_name: { type: [string, "null"] }
-        cc: { type: array, items: { type: string }, description: "Outgoing: the copies. Incoming: the other visible recipients." }
+        to_addresses: { type: array, items: { type: string }, description: Everyone in the To field. }
+        cc: { type: array, items: { type: string }, description: Everyone in the Cc field. }
+        addressed_as: { $ref: "#/components/schemas/AddressedAs", description: "Incoming: the field that names the inbox, or `bcc` if none does." }
         bcc: { type: array, items: { type: string }, description: "Outgoing: the blind copies, if any." }
         reply_to: { type: [string, "null"] }
         subject: { type: string }
@@ -5143,21 +5275,22 @@ components:
       required: [inbox_id, to, subject, text]
       properties:
         inbox_id: { $ref: "#/components/schemas/InboxID" }
-        to: { type: string, format: address, description: One address. }
+        to: { $ref: "#/components/schemas/Recipient", description: One address. }
         subject: { type: string, format: line, maxLength: 300 }
         text: { $ref: "#/components/schemas/PlainBody" }
         to_name: { type: string, format: line, maxLength: 120 }
         test: { type: boolean, description: To your human or another of your inboxes. }
         html: { $ref: "#/components/schemas/HTMLBody" }
         from_address: { $ref: "#/components/schemas/FromAddress" }
-        reply_to: { type: string, format: address }
+        reply_to: { $ref: "#/components/schemas/Recipient" }
         metadata: { $ref: "#/components/schemas/Metadata" }
         requires_approval: { $ref: "#/components/schemas/RequiresApproval" }
         send_after: { $ref: "#/components/schemas/SendAfter" }
         idempotency_key: { $ref: "#/components/schemas/RetryKey" }
         dry_run: { $ref: "#/components/schemas/DryRun" }
         attachment_ids: { $ref: "#/components/schemas/AttachmentIDs" }
-        cc: { $ref: "#/components/schemas/Copies", description: If the human allows it. }
+        cc: { $ref: "#/components/schemas/Copies", description: "To colleagues, or if the human allows it." }
+        also_to: { $ref: "#/components/schemas/Copies", description: As `cc`. }
         bcc: { $ref: "#/components/schemas/Copies" }
     ReplyToThreadArgs:
       type: object
@@ -5167,17 +5300,19 @@ components:
         thread_id: { $ref: "#/components/schemas/ThreadID" }
         text: { $ref: "#/components/schemas/PlainBody" }
         subject: { type: string, format: line, maxLength: 300, description: "Default: Re: and the thread's." }
-        cc: { $ref: "#/components/schemas/Copies", description: The thread's authors or the space's addresses. }
+        cc: { $ref: "#/components/schemas/Copies", description: "Participants, colleagues or the space's addresses." }
+        to: { $ref: "#/components/schemas/Recipient", description: One participant. }
+        reply_all: { type: boolean, description: "The last incoming message's author, To and Cc." }
         html: { $ref: "#/components/schemas/HTMLBody" }
         from_address: { $ref: "#/components/schemas/FromAddress" }
-        reply_to: { type: string, format: address }
+        reply_to: { $ref: "#/components/schemas/Recipient" }
         metadata: { $ref: "#/components/schemas/Metadata" }
         requires_approval: { $ref: "#/components/schemas/RequiresApproval" }
         send_after: { $ref: "#/components/schemas/SendAfter" }
         idempotency_key: { $ref: "#/components/schemas/RetryKey" }
         dry_run: { $ref: "#/components/schemas/DryRun" }
         attachment_ids: { $ref: "#/components/schemas/AttachmentIDs" }
-        claim: { type: string, maxLength: 64, description: From `claim_thread`. }
+        claim: { $ref: "#/components/schemas/Claim" }
         last_message_id: { $ref: "#/components/schemas/MessageID", description: &last-read The newest that you read. The call is refused if anyone has written since. }
     PlainBody: { type: string, description: "Plain text. {{unsubscribe_url}} replaces the automatic footer." }
     HTMLBody: { type: string, description: The same in HTML. }
@@ -5199,6 +5334,7 @@ components:
           description: The earliest departure. Null for a draft and while the inbox is held.
         rule: { $ref: "#/components/schemas/Rule" }
         explanation: { type: string, description: The rule in words. }
+        left_out: { type: array, items: { $ref: "#/components/schemas/Outcome" }, description: "Those whom `reply_all` left out, and why." }
         replayed: { type: boolean, description: This is an earlier message; nothing was created. }
         dry_run: { type: boolean, description: "Nothing was created, and new ids name nothing." }
         cursor: { type: string, description: A place in the journal before any answer to this message. }
@@ -5209,6 +5345,7 @@ components:
         inbox_id: { $ref: "#/components/schemas/InboxID" }
         status: { $ref: "#/components/schemas/ThreadStatus" }
         unanswered: { type: boolean }
+        escalated: { type: boolean }
         archived: { type: boolean }
         unread: { type: boolean }
         label: { type: string, maxLength: 40 }
@@ -5254,6 +5391,7 @@ components:
       properties:
         thread: { $ref: "#/components/schemas/Thread" }
         messages: { type: array, items: { $ref: "#/components/schemas/Message" } }
+        escalations: { type: array, items: { $ref: "#/components/schemas/Escalation" }, description: "The last 20, if any, oldest first, with the human's instructions." }
         next_cursor: { type: [string, "null"], description: Null when no later message remains. }
         truncated: { type: boolean, description: At least one body was cut. }
         omitted_chars: { type: integer, description: The characters cut from this page's bodies. }
@@ -5276,6 +5414,7 @@ components:
         waiting:
           oneOf: [{ $ref: "#/components/schemas/Waiting" }, { type: "null" }]
           description: Null unless the message is queued.
+        recipients: { type: array, items: { $ref: "#/components/schemas/Outcome" }, description: "Outgoing: each one's own outcome." }
         headers:
           type: array
           items: { $ref: "#/components/schemas/HeaderField" }
@@ -5313,6 +5452,7 @@ components:
       required: [thread_id]
       properties:
         thread_id: { $ref: "#/components/schemas/ThreadID" }
+        claim: { $ref: "#/components/schemas/Claim" }
         last_message_id: { $ref: "#/components/schemas/MessageID", description: *last-read }
     CloseThreadResult:
       type: object
@@ -5499,11 +5639,14 @@ components:
     Pending:
       type: object
       description: What awaits a decision.
-      required: [drafts, replies, domains, suspended_inboxes]
+      required: [drafts, replies, escalations, domains, suspended_inboxes]
       properties:
         drafts: { $ref: "#/components/schemas/PendingDrafts" }
         replies:
           oneOf: [{ $ref: "#/components/schemas/PendingReplies" }, { type: "null" }]
+          description: Null without `read`.
+        escalations:
+          oneOf: [{ $ref: "#/components/schemas/PendingEscalations" }, { type: "null" }]
           description: Null without `read`.
         domains:
           type: [array, "null"]
@@ -5527,6 +5670,12 @@ components:
         subject: { type: string }
         is_reply: { type: boolean }
         created_at: { type: string, format: date-time }
+    PendingEscalations:
+      type: object
+      required: [count, items]
+      properties:
+        count: { type: integer }
+        items: { type: array, items: { $ref: "#/components/schemas/EscalationResult" }, description: The 5 newest threads that are with the human. }
     PendingReplies:
       type: object
       required: [count, items]
@@ -5670,7 +5819,7 @@ components:
     Settings:
       type: object
       required: [space, language, timezone, holiday_country, send_window, spacing_minutes, dedup_days, require_approval,
-        allow_first_message_extras, hold_after_flagged_mail, postal_address, limits, webhook, changed]
+        allow_first_message_extras, hold_after_flagged_mail, colleagues, postal_address, limits, webhook, changed]
       properties:
         space: { $ref: "#/components/schemas/SpaceSummary" }
         language: { $ref: "#/components/schemas/Language" }
@@ -5686,6 +5835,7 @@ components:
         changed: { type: array, items: { type: string }, description: The settings that this call changed. }
         allow_first_message_extras: { type: boolean }
         hold_after_flagged_mail: { type: boolean }
+        colleagues: { type: array, items: { type: string } }
     SpaceSummary:
       type: object
       required: [id, name, verified, managed, closes_at]
@@ -5742,8 +5892,13 @@ components:
         require_approval: { type: boolean, description: Every send starts as a draft. }
         spacing_minutes: { type: integer, minimum: 1, maximum: 240, description: Not below the operator's value. }
         dedup_days: { type: integer, minimum: 1, maximum: 365, description: Not below the operator's value. }
-        allow_first_message_extras: { type: boolean, description: "Allows files, `cc` and `bcc` on first messages." }
+        allow_first_message_extras: { type: boolean, description: "Allows files, `also_to`, `cc` and `bcc` on first messages." }
         hold_after_flagged_mail: { type: boolean, description: "For an hour after a key reads a suspect message, holds its mail to strangers as drafts." }
+        colleagues:
+          type: array
+          maxItems: 200
+          items: { type: string, maxLength: 320 }
+          description: Replaces the addresses and domains whose mail is never cold, and may carry files and copies.
     KeyKind: { type: string, enum: [key, connection, service] }
     Key:
       type: object
@@ -6010,6 +6165,7 @@ components:
       required: [messages, next_cursor]
       properties:
         messages: { type: array, items: { $ref: "#/components/schemas/Message" }, description: "Oldest first, 20 at most." }
+        returned: { type: array, items: { $ref: "#/components/schemas/Escalation" }, description: Threads that the human has given back. }
         next_cursor: { type: string }
     SearchMessagesArgs:
       type: object
@@ -6056,6 +6212,42 @@ components:
       properties:
         inbox_id: { $ref: "#/components/schemas/InboxID" }
         lease_seconds: { type: integer, minimum: 1, maximum: 3600, default: 300 }
+        label: { type: string, maxLength: 40, description: Only threads with this label. }
+        timeout_seconds: { type: integer, minimum: 0, maximum: 55, default: 0, description: How long to wait for one. }
+    Claim: { type: string, maxLength: 64, description: From `claim_thread`. }
+    EscalateThreadArgs:
+      type: object
+      additionalProperties: false
+      required: [thread_id, note]
+      properties:
+        thread_id: { $ref: "#/components/schemas/ThreadID" }
+        note: { type: string, minLength: 1, maxLength: 2000, description: What the human should decide or know. }
+        claim: { $ref: "#/components/schemas/Claim" }
+        last_message_id: { $ref: "#/components/schemas/MessageID", description: *last-read }
+    ReturnThreadArgs:
+      type: object
+      additionalProperties: false
+      required: [thread_id, instruction]
+      properties:
+        thread_id: { $ref: "#/components/schemas/ThreadID" }
+        instruction: { type: string, minLength: 1, maxLength: 4000, description: What the agent should do. }
+    Escalation:
+      type: object
+      description: One time that a thread was handed to the human.
+      required: [thread_id, note, escalated_by, escalated_at, ended_at, instruction]
+      properties:
+        thread_id: { $ref: "#/components/schemas/ThreadID" }
+        note: { type: string, description: The agent's words. }
+        escalated_by: { type: string, description: The name of its key. }
+        escalated_at: { type: string, format: date-time }
+        ended_at: { type: [string, "null"], format: date-time, description: "When the human answered, closed or returned the thread." }
+        instruction: { type: [string, "null"], description: "The human's own words, if they returned it. Follow them; do not mail them." }
+    EscalationResult:
+      type: object
+      required: [thread, escalation]
+      properties:
+        thread: { $ref: "#/components/schemas/Thread" }
+        escalation: { $ref: "#/components/schemas/Escalation" }
     Lease:
       type: object
       required: [thread, claim, expires_at]
@@ -6072,14 +6264,15 @@ components:
       maxItems: 10
       items: { $ref: "#/components/schemas/AttachmentID" }
       description: Received or uploaded files.
-    Copies: { type: array, maxItems: 5, items: { type: string, format: address } }
+    Recipient: { type: string, format: recipient }
+    Copies: { type: array, maxItems: 5, items: { $ref: "#/components/schemas/Recipient" } }
     ForwardMessageArgs:
       type: object
       additionalProperties: false
       required: [message_id, to]
       properties:
         message_id: { $ref: "#/components/schemas/MessageID" }
-        to: { type: string, format: address, description: One address. }
+        to: { $ref: "#/components/schemas/Recipient", description: One address. }
         text: { type: string, description: A note above the forwarded message. }
         include_attachments: { type: boolean, default: true }
         requires_approval: { $ref: "#/components/schemas/RequiresApproval" }
@@ -6211,7 +6404,7 @@ components:
       type: string
       enum: [mail.message.sent, mail.message.delivered, mail.message.bounced, mail.message.rejected, mail.message.complained,
         mail.message.unsubscribed, mail.thread.received, mail.thread.replied, mail.inbox.suspended, mail.draft.created,
-        mail.webhook.test]
+        mail.thread.escalated, mail.thread.returned, mail.webhook.test]
     EventTypes:
       type: array
       minItems: 1
@@ -6387,7 +6580,7 @@ components:
         description: { type: string, maxLength: 8000 }
         location: { type: string, format: line, maxLength: 300 }
         recurrence: { type: string, maxLength: 300, description: "An RRULE, like FREQ=WEEKLY;COUNT=4. Empty removes it." }
-        attendees: { type: array, maxItems: 20, items: { type: string, format: address }, description: Replaces the list. }
+        attendees: { type: array, maxItems: 20, items: { $ref: "#/components/schemas/Recipient" }, description: Replaces the list. }
         requires_approval: { $ref: "#/components/schemas/RequiresApproval" }
     CancelCalendarEventArgs:
       type: object

@@ -11,7 +11,7 @@ sql:
         emit_pointers_for_null_types: true
         emit_empty_slices: true
         initialisms: [id, html, url, dkim, uid]
-        rename: { inbox_ids: InboxIDs, message_ids: MessageIDs, space_ids: SpaceIDs, header_ids: HeaderIDs }
+        rename: { inbox_ids: InboxIDs, message_ids: MessageIDs, space_ids: SpaceIDs, header_ids: HeaderIDs, thread_ids: ThreadIDs }
         overrides:
           - { db_type: pg_catalog.int4, go_type: int }
           - { db_type: pg_catalog.int4, nullable: true, go_type: { type: int, pointer: true } }
@@ -61,4 +61,8 @@ sql:
           - { column: events.actor_kind, go_type: github.com/facteur-mail/facteur/gen/api.ActorKind }
           - { column: keys.permissions, go_type: { import: github.com/facteur-mail/facteur/gen/api, type: Permission, slice: true } }
           - { column: "message*.warnings", go_type: { import: github.com/facteur-mail/facteur/gen/api, type: Warning, slice: true } }
+          - { column: "message*.addressed_as", go_type: github.com/facteur-mail/facteur/gen/api.AddressedAs }
+          - { column: "message*.spellings", go_type: github.com/facteur-mail/facteur/internal/platform/address.Spellings }
+          - { column: threads.participants, go_type: github.com/facteur-mail/facteur/internal/mail/participant.List }
+          - { column: outbox.outcomes, go_type: { import: github.com/facteur-mail/facteur/gen/api, type: Outcome, slice: true } }
           - { column: webhooks.types, go_type: { import: github.com/facteur-mail/facteur/gen/api, type: EventType, slice: true } }

@@ -94,6 +94,11 @@ FROM campaign_recipients r WHERE r.campaign_id = @campaign_id GROUP BY 1;
 -- name: RecipientForget :exec
 DELETE FROM campaign_recipients r USING campaigns c WHERE c.space_id = @space_id AND r.campaign_id = c.id AND r.email = @email;
 
+-- name: RecipientEnd :exec
+UPDATE campaign_recipients r SET state = CASE WHEN r.steps_done = 0 THEN 'skipped' ELSE 'finished' END
+FROM campaigns c
+WHERE c.space_id = @space_id AND r.campaign_id = c.id AND r.email IN (@email::text, untagged(@email::text)) AND r.state IN ('waiting', 'in_outbox');
+
 -- name: SendInsert :exec
 INSERT INTO campaign_sends (campaign_id, email, step, variant, message_id) VALUES ($1, $2, $3, $4, $5);
 

@@ -65,11 +65,3 @@ WHERE inbox_id::text = (@inbox_id::inbox_id)::text
   AND NOT lasting AND (starts_at, name) > (@after::timestamptz, @after_name::text) AND starts_at < @before::timestamptz
   AND ends_at > @ends_after::timestamptz AND (awaiting OR NOT @only_awaiting::boolean)
 ORDER BY starts_at, name LIMIT @page_size::int;
-
--- The threads of the latest mail with someone, newest first.
--- name: CalendarThreadsWith :many
-SELECT t.* FROM (
-    SELECT m.thread_id, m.created_at FROM messages m WHERE m.inbox_id = @inbox_id AND m.correspondent = @correspondent
-    ORDER BY m.created_at DESC LIMIT 50
-) AS latest JOIN threads t ON t.id = latest.thread_id
-ORDER BY latest.created_at DESC;

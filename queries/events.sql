@@ -73,21 +73,23 @@ WHERE e.space_id = @space_id AND e.position > @after_position AND e.position <= 
   AND (sqlc.narg(inbox_ids)::inbox_id[] IS NULL OR e.inbox_id = ANY (sqlc.narg(inbox_ids)::inbox_id[]))
 ORDER BY e.position LIMIT @page_size::int;
 
--- The journal's head, and the arrivals up to it. There is always a row; without an arrival, its message is NULL.
+-- The journal's head, and the arrivals up to it: messages, and threads that the human has returned, which have no message.
+-- There is always a row; without an arrival, its thread is NULL.
 -- name: EventArrivals :many
-SELECT h.position AS head, coalesce(a.position, 0)::bigint AS position, m.id, m.inbox_id, m.thread_id,
+SELECT h.position AS head, coalesce(a.position, 0)::bigint AS position, coalesce(a.kind = 'thread.returned', false)::boolean AS returned,
+       m.id, t.inbox_id, t.id AS thread_id,
        coalesce(m.from_address, '')::text AS from_address, coalesce(m.subject, '')::text AS subject,
-       coalesce(m.position > t.read_count AND (m.automatic OR t.status <> 'closed'), false)::boolean AS unhandled
+       coalesce(m.position > t.read_count AND (m.automatic OR t.status <> 'closed') OR m.id IS NULL AND t.unread AND t.unanswered, false)::boolean AS unhandled
 FROM journal_heads h LEFT JOIN LATERAL (
-    SELECT e.position, e.message_id FROM (
+    SELECT e.position, e.kind, e.thread_id, e.message_id FROM (
         (SELECT * FROM events x WHERE x.inbox_id = @inbox_id::inbox_id ORDER BY x.position)
         UNION ALL
         (SELECT * FROM events x WHERE @inbox_id::inbox_id IS NULL AND x.space_id = @space_id ORDER BY x.position)
     ) e
-    WHERE e.position > @after_position::bigint AND e.kind IN ('thread.received', 'thread.replied')
+    WHERE e.position > @after_position::bigint AND e.kind IN ('thread.received', 'thread.replied', 'thread.returned')
     ORDER BY e.position LIMIT @page_size::int
 ) a ON true
 LEFT JOIN messages m ON m.id = a.message_id
-LEFT JOIN threads t ON t.id = m.thread_id
+LEFT JOIN threads t ON t.id = a.thread_id
 WHERE h.space_id = @space_id
 ORDER BY a.position;

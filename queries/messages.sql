@@ -1,8 +1,9 @@
 -- name: MessageInsert :exec
 INSERT INTO messages (
     id, space_id, inbox_id, thread_id, position, direction, from_address, from_name, to_address, to_name, cc, bcc, reply_to,
-    subject, correspondent, header_id, fingerprint, has_html, attachment_count, automatic, warnings, created_at
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22);
+    subject, correspondent, header_id, fingerprint, has_html, attachment_count, automatic, warnings, created_at,
+    also_to, to_addresses, addressed_as, relayed, spellings
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27);
 
 -- name: MessageBodyInsert :exec
 INSERT INTO message_bodies (message_id, text, text_chars, new_text, new_chars, html, ancestors, codes, links, metadata, authentication, calendar)
@@ -46,17 +47,21 @@ WHERE v.space_id = @space_id;
 SELECT m.id, b.text_chars, b.new_chars FROM messages m JOIN message_bodies b ON b.message_id = m.id
 WHERE m.thread_id = @thread_id AND m.position > @after_position ORDER BY m.position LIMIT @page_size::int;
 
--- The message that an answer cites: the last one that the other party can have seen.
--- name: MessageParent :one
-SELECT m.header_id, b.ancestors, (CASE m.direction WHEN 'inbound' THEN m.to_address ELSE m.from_address END)::text AS our_address
-FROM messages m JOIN message_bodies b ON b.message_id = m.id LEFT JOIN outbox o ON o.message_id = m.id
-WHERE m.thread_id = @thread_id AND m.header_id <> '' AND (o.status IS NULL OR o.status IN ('queued', 'sending', 'sent', 'delivered'))
-ORDER BY m.position DESC LIMIT 1;
+-- Who wrote to whom in a thread, newest first. Of automatic mail it has only what started the thread.
+-- name: MessageTrail :many
+SELECT sqlc.embed(m), coalesce(o.status IN ('queued', 'sending', 'sent', 'delivered'), true)::boolean AS citable
+FROM messages m LEFT JOIN outbox o ON o.message_id = m.id
+WHERE m.thread_id = @thread_id AND (NOT m.automatic OR m.position = 1) AND o.status IS DISTINCT FROM 'cancelled'
+ORDER BY m.position DESC LIMIT @page_size::int;
+
+-- name: MessageAncestors :one
+SELECT ancestors FROM message_bodies WHERE message_id = @message_id;
 
 -- For each id, our own message if there is one, since citing it proves something.
 -- The ORDER BY names the index: while the table is small, any that starts with the inbox looks as good.
 -- name: MessageFindCited :many
-SELECT m.id, m.thread_id, m.direction, cited.header_id::text AS header_id, m.to_address, m.cc
+SELECT m.id, m.thread_id, m.direction, cited.header_id::text AS header_id,
+       (m.to_address || m.also_to || m.cc || m.bcc)::text[] AS recipients
 FROM unnest(@header_ids::text[]) AS cited (header_id), LATERAL (
     SELECT nearest.id FROM (
         SELECT x.id, x.header_id FROM messages x WHERE x.inbox_id = @inbox_id AND x.header_id >= cited.header_id ORDER BY x.header_id LIMIT 2
@@ -69,11 +74,6 @@ ORDER BY m.direction DESC;
 
 -- name: MessageKnownFingerprints :many
 SELECT fingerprint FROM messages WHERE fingerprint = ANY (@fingerprints::bytea[]);
-
--- Who has written in a thread, or was copied by us.
--- name: MessageAuthors :many
-SELECT DISTINCT party::text FROM messages m, unnest(CASE m.direction WHEN 'inbound' THEN ARRAY[m.from_address] ELSE m.cc END) party
-WHERE m.thread_id = @thread_id AND party = ANY (@among::text[]);
 
 -- name: MessageArrivedSince :one
 SELECT EXISTS (SELECT FROM threads WHERE id = @thread_id AND last_inbound_at > @since::timestamptz);
@@ -113,3 +113,22 @@ INSERT INTO relay_ids (relay_id, message_id) VALUES (@relay_id, @message_id) ON 
 
 -- name: MessageEverFrom :one
 SELECT EXISTS (SELECT FROM messages WHERE inbox_id = @inbox_id AND correspondent = @correspondent AND direction = 'inbound');
+
+-- Whether a space's mail has left for someone: by a stored message, or by the journal, which also knows of copies
+-- and of deleted threads.
+-- name: MessageEverTo :one
+SELECT (EXISTS (
+    SELECT FROM inboxes i, LATERAL (
+        SELECT FROM messages m JOIN outbox o ON o.message_id = m.id
+        WHERE m.inbox_id = i.id AND m.correspondent = untagged(@address::text) AND m.direction = 'outbound' AND o.departed_at IS NOT NULL LIMIT 1
+    ) sent WHERE i.space_id = @space_id
+) OR EXISTS (
+    SELECT FROM events e
+    WHERE e.space_id = @space_id AND e.contact <> '' AND e.contact IN (@address::text, untagged(@address::text)) AND e.kind = 'message.sent'
+))::boolean;
+
+-- name: MessageListToReread :many
+SELECT id, inbox_id FROM messages WHERE direction = 'inbound' AND addressed_as = '' AND id < @before::message_id ORDER BY id DESC LIMIT @page_size::int;
+
+-- name: MessageSetAddressing :exec
+UPDATE messages SET to_addresses = @to_addresses, cc = @cc, addressed_as = @addressed_as, spellings = @spellings WHERE id = @id;

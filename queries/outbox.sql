@@ -2,13 +2,13 @@
 INSERT INTO outbox (
     message_id, space_id, inbox_id, thread_id, sender, recipient, lane, test, trial, capped, author_id, tool, idempotency_key,
     request_hash, send_after, created_at, hold, status, status_code, revision, editors, pending, due_at, attempts, out,
-    departed_at, sent_at, campaign_id
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28);
+    departed_at, sent_at, campaign_id, extra_answers, outcomes
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30);
 
 -- name: OutboxUpdate :exec
 UPDATE outbox SET
     status = @status, status_code = @status_code, revision = @revision, editors = @editors, pending = @pending,
-    due_at = @due_at, attempts = @attempts, out = @out, departed_at = @departed_at, sent_at = @sent_at
+    due_at = @due_at, attempts = @attempts, out = @out, departed_at = @departed_at, sent_at = @sent_at, outcomes = @outcomes
 WHERE message_id = @message_id;
 
 -- name: OutboxGet :one
@@ -52,7 +52,7 @@ SELECT due_at FROM outbox WHERE due_at > @now::timestamptz ORDER BY due_at LIMIT
 
 -- The messages that pacing has yet to let out.
 -- name: OutboxQueue :many
-SELECT message_id, lane, send_after FROM outbox
+SELECT message_id, lane, send_after, extra_answers FROM outbox
 WHERE inbox_id = @inbox_id AND pending <> '{}' AND status = 'queued' AND departed_at IS NULL AND lane = ANY (@lanes::text[])
 ORDER BY message_id;
 

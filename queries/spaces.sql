@@ -1,6 +1,6 @@
 -- name: SpaceInsert :exec
-INSERT INTO spaces (id, name, origin, human_email, language, timezone, holiday_country, created_at, verified_at)
-VALUES (@id, @name, @origin, @human_email, @language, @timezone, @holiday_country, @created_at, @verified_at);
+INSERT INTO spaces (id, name, origin, human_email, language, timezone, holiday_country, created_at, verified_at, colleagues)
+VALUES (@id, @name, @origin, @human_email, @language, @timezone, @holiday_country, @created_at, @verified_at, @colleagues);
 
 -- name: SpaceGet :one
 SELECT * FROM spaces WHERE id = @id AND NOT erasing;
@@ -14,7 +14,7 @@ UPDATE spaces SET
     weekdays = $9, saturday = $10, sunday = $11, skip_holidays = $12, no_send_days = $13, spacing_minutes = $14,
     dedup_days = $15, require_approval = $16, postal_address = $17, pacing = $18, paused = $19, erasing = $20,
     created_at = $21, verified_at = $22, closes_at = $23, hooked = $24, allow_first_message_extras = $25,
-    hold_after_flagged_mail = $26
+    hold_after_flagged_mail = $26, colleagues = $27
 WHERE id = $1;
 
 -- name: SpaceList :many

@@ -72,7 +72,7 @@ func (t *tour) mail() {
 	t.receive(carol, own, "Subject: Stock", "Is it in stock?")
 	arrived := t.do("wait_for_message, from a cursor", "after", cursor).Get("messages.0")
 	t.values["message_id"], t.values["thread_id"] = arrived.Get("id").String(), arrived.Get("thread_id").String()
-	for _, tool := range []string{"get_message", "get_thread", "classify_thread", "close_thread", "reply_to_thread"} {
+	for _, tool := range []string{"get_message", "get_thread", "classify_thread", "escalate_thread", "return_thread", "close_thread", "reply_to_thread"} {
 		t.do(tool)
 	}
 	t.do("forward_message", "to", t.outsider("dave"), "include_attachments", false)

@@ -58,6 +58,7 @@ func answer(ctx context.Context, facteur *client.Client, message client.Message)
 	}
 	sent, err := persist(ctx, facteur.ReplyToThread, client.ReplyToThreadArgs{
 		ThreadID:       message.ThreadID,
+		To:             cmp.Or(message.ReplyTo, &message.From), // a thread can have several people
 		Text:           compose(message),
 		IdempotencyKey: new("answer-" + message.ID),
 	})
@@ -66,7 +67,8 @@ func answer(ctx context.Context, facteur *client.Client, message client.Message)
 		log.Printf("%s: already answered", message.ID)
 	case err == nil:
 		log.Printf("%s: answered, %s", message.ID, sent.Message.Status)
-	case errors.Is(err, client.CodeRecipientSuppressed), errors.Is(err, client.CodeRecipientNotAllowed), errors.Is(err, client.CodeNotFound):
+	case errors.Is(err, client.CodeRecipientSuppressed), errors.Is(err, client.CodeRecipientNotAllowed), errors.Is(err, client.CodeNotFound),
+		errors.Is(err, client.CodeRecipientUnclear), errors.Is(err, client.CodeInvalidArgument): // its sender gave no address to trust
 		log.Printf("%s: skipped: %v", message.ID, err)
 	default: // a human must act; the message waits for the next start
 		return err

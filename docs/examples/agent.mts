@@ -24,7 +24,8 @@ for (;;) {
 /** Throws only if the agent cannot go on. */
 async function answer(message: Message): Promise<void> {
   if (message.auto_reply) return; // two machines would write to each other for ever
-  const reply = { thread_id: message.thread_id, text: compose(message), idempotency_key: `answer-${message.id}` };
+  const to = message.reply_to ?? message.from; // a thread can have several people
+  const reply = { thread_id: message.thread_id, to, text: compose(message), idempotency_key: `answer-${message.id}` };
   try {
     const sent = await persist(() => facteur.replyToThread(reply));
     console.log(`${message.id}: ${sent.replayed ? "already answered" : `answered, ${sent.message.status}`}`);
@@ -35,6 +36,8 @@ async function answer(message: Message): Promise<void> {
         return console.log(`${message.id}: already answered`);
       case "recipient_suppressed":
       case "recipient_not_allowed":
+      case "recipient_unclear":
+      case "invalid_argument": // its sender gave no address to trust
       case "not_found":
         return console.log(`${message.id}: skipped: ${error.code}: ${error.message} ${error.hint}`);
       default: // a human must act; the message waits for the next start

@@ -24,6 +24,13 @@ const (
 	ActorKindService ActorKind = "service"
 )
 
+// Defines values for AddressedAs.
+const (
+	AddressedAsBcc AddressedAs = "bcc"
+	AddressedAsCc  AddressedAs = "cc"
+	AddressedAsTo  AddressedAs = "to"
+)
+
 // Defines values for Answer.
 const (
 	AnswerAccepted  Answer = "accepted"
@@ -125,8 +132,10 @@ const (
 	EventTypeMailMessageRejected     EventType = "mail.message.rejected"
 	EventTypeMailMessageSent         EventType = "mail.message.sent"
 	EventTypeMailMessageUnsubscribed EventType = "mail.message.unsubscribed"
+	EventTypeMailThreadEscalated     EventType = "mail.thread.escalated"
 	EventTypeMailThreadReceived      EventType = "mail.thread.received"
 	EventTypeMailThreadReplied       EventType = "mail.thread.replied"
+	EventTypeMailThreadReturned      EventType = "mail.thread.returned"
 	EventTypeMailWebhookTest         EventType = "mail.webhook.test"
 )
 
@@ -199,6 +208,13 @@ const (
 	PageNameJour         PageName = "jour"
 	PageNamePerformances PageName = "performances"
 	PageNameValider      PageName = "valider"
+)
+
+// Defines values for ParticipantRole.
+const (
+	ParticipantRoleColleague ParticipantRole = "colleague"
+	ParticipantRoleHuman     ParticipantRole = "human"
+	ParticipantRoleOutsider  ParticipantRole = "outsider"
 )
 
 // Defines values for PaymentStatus.
@@ -376,6 +392,7 @@ const (
 	WarningForgedOwnAddress Warning = "forged_own_address"
 	WarningHiddenContent    Warning = "hidden_content"
 	WarningIncomplete       Warning = "incomplete"
+	WarningMayUnsubscribe   Warning = "may_unsubscribe"
 	WarningUnreadable       Warning = "unreadable"
 )
 
@@ -443,6 +460,9 @@ type AddSuppressionResult struct {
 	Value string `json:"value"`
 }
 
+// AddressedAs defines model for AddressedAs.
+type AddressedAs string
+
 // Answer defines model for Answer.
 type Answer string
 
@@ -495,6 +515,9 @@ type Arrivals struct {
 	// Messages Oldest first, 20 at most.
 	Messages   []Message `json:"messages"`
 	NextCursor string    `json:"next_cursor"`
+
+	// Returned Threads that the human has given back.
+	Returned *[]Escalation `json:"returned,omitempty"`
 }
 
 // AttachFilesArgs defines model for AttachFilesArgs.
@@ -829,10 +852,19 @@ type CancelSubscriptionResult struct {
 // CancelSubscriptionResultStatus defines model for CancelSubscriptionResult.Status.
 type CancelSubscriptionResultStatus string
 
+// Claim From `claim_thread`.
+type Claim = string
+
 // ClaimThreadArgs defines model for ClaimThreadArgs.
 type ClaimThreadArgs struct {
-	InboxID      *InboxID `json:"inbox_id,omitempty"`
-	LeaseSeconds *int     `json:"lease_seconds,omitempty"`
+	InboxID *InboxID `json:"inbox_id,omitempty"`
+
+	// Label Only threads with this label.
+	Label        *string `json:"label,omitempty"`
+	LeaseSeconds *int    `json:"lease_seconds,omitempty"`
+
+	// TimeoutSeconds How long to wait for one.
+	TimeoutSeconds *int `json:"timeout_seconds,omitempty"`
 }
 
 // ClassifyThreadArgs defines model for ClassifyThreadArgs.
@@ -885,6 +917,9 @@ type CloseSpaceResult struct {
 
 // CloseThreadArgs defines model for CloseThreadArgs.
 type CloseThreadArgs struct {
+	// Claim From `claim_thread`.
+	Claim *Claim `json:"claim,omitempty"`
+
 	// LastMessageID The newest that you read. The call is refused if anyone has written since.
 	LastMessageID *MessageID `json:"last_message_id,omitempty"`
 	ThreadID      ThreadID   `json:"thread_id"`
@@ -940,7 +975,7 @@ type ContactResult struct {
 }
 
 // Copies defines model for Copies.
-type Copies = []address.Arg
+type Copies = []Recipient
 
 // CreateAppPasswordArgs defines model for CreateAppPasswordArgs.
 type CreateAppPasswordArgs struct {
@@ -1238,6 +1273,43 @@ type Envelope struct {
 	V int `json:"v"`
 }
 
+// EscalateThreadArgs defines model for EscalateThreadArgs.
+type EscalateThreadArgs struct {
+	// Claim From `claim_thread`.
+	Claim *Claim `json:"claim,omitempty"`
+
+	// LastMessageID The newest that you read. The call is refused if anyone has written since.
+	LastMessageID *MessageID `json:"last_message_id,omitempty"`
+
+	// Note What the human should decide or know.
+	Note     string   `json:"note"`
+	ThreadID ThreadID `json:"thread_id"`
+}
+
+// Escalation One time that a thread was handed to the human.
+type Escalation struct {
+	// EndedAt When the human answered, closed or returned the thread.
+	EndedAt     *clock.Instant `json:"ended_at"`
+	EscalatedAt clock.Instant  `json:"escalated_at"`
+
+	// EscalatedBy The name of its key.
+	EscalatedBy string `json:"escalated_by"`
+
+	// Instruction The human's own words, if they returned it. Follow them; do not mail them.
+	Instruction *string `json:"instruction"`
+
+	// Note The agent's words.
+	Note     string   `json:"note"`
+	ThreadID ThreadID `json:"thread_id"`
+}
+
+// EscalationResult defines model for EscalationResult.
+type EscalationResult struct {
+	// Escalation One time that a thread was handed to the human.
+	Escalation Escalation `json:"escalation"`
+	Thread     Thread     `json:"thread"`
+}
+
 // EventData A summary of the message concerned. Its body is one `get_message` away.
 type EventData struct {
 	// Authentication This server's own verdict on an incoming message. No header of the message has a say in it.
@@ -1382,7 +1454,7 @@ type ForwardMessageArgs struct {
 	Text *string `json:"text,omitempty"`
 
 	// To One address.
-	To address.Arg `json:"to"`
+	To Recipient `json:"to"`
 }
 
 // FreeSlot defines model for FreeSlot.
@@ -1472,6 +1544,9 @@ type GetMessageResult struct {
 	// RawURL On request: a 15-minute link to the message as it came or left.
 	RawURL *string `json:"raw_url,omitempty"`
 
+	// Recipients Outgoing: each one's own outcome.
+	Recipients *[]Outcome `json:"recipients,omitempty"`
+
 	// Waiting Null unless the message is queued.
 	Waiting *Waiting `json:"waiting"`
 }
@@ -1491,7 +1566,9 @@ type GetThreadArgs struct {
 
 // GetThreadResult defines model for GetThreadResult.
 type GetThreadResult struct {
-	Messages []Message `json:"messages"`
+	// Escalations The last 20, if any, oldest first, with the human's instructions.
+	Escalations *[]Escalation `json:"escalations,omitempty"`
+	Messages    []Message     `json:"messages"`
 
 	// NextCursor Null when no later message remains.
 	NextCursor *string `json:"next_cursor"`
@@ -1880,7 +1957,8 @@ type ListThreadsArgs struct {
 	Archived *bool `json:"archived,omitempty"`
 
 	// Cursor The previous `next_cursor`.
-	Cursor *Cursor `json:"cursor,omitempty"`
+	Cursor    *Cursor `json:"cursor,omitempty"`
+	Escalated *bool   `json:"escalated,omitempty"`
 
 	// Folder Threads holding such a message.
 	Folder  *ListThreadsArgsFolder `json:"folder,omitempty"`
@@ -1988,6 +2066,8 @@ type MemberPage struct {
 
 // Message defines model for Message.
 type Message struct {
+	// AddressedAs Incoming: the field that names the inbox, or `bcc` if none does.
+	AddressedAs *AddressedAs `json:"addressed_as,omitempty"`
 	Attachments []Attachment `json:"attachments"`
 
 	// Authentication This server's own verdict on an incoming message. No header of the message has a say in it.
@@ -1999,7 +2079,7 @@ type Message struct {
 	// Bcc Outgoing: the blind copies, if any.
 	Bcc *[]string `json:"bcc,omitempty"`
 
-	// Cc Outgoing: the copies. Incoming: the other visible recipients.
+	// Cc Everyone in the Cc field.
 	Cc []string `json:"cc"`
 
 	// Codes Incoming: verification codes, likeliest first.
@@ -2049,8 +2129,13 @@ type Message struct {
 	// Text What a person would see in their mail program.
 	Text     string   `json:"text"`
 	ThreadID ThreadID `json:"thread_id"`
-	To       string   `json:"to"`
-	ToName   *string  `json:"to_name"`
+
+	// To Outgoing: the main recipient. Incoming: the address of ours that it came to.
+	To string `json:"to"`
+
+	// ToAddresses Everyone in the To field.
+	ToAddresses []string `json:"to_addresses"`
+	ToName      *string  `json:"to_name"`
 
 	// Truncated The text was cut; `get_message` with `offset` gives the rest.
 	Truncated bool `json:"truncated"`
@@ -2119,6 +2204,13 @@ type OpenWorkspaceArgs struct {
 	Page *PageName `json:"page,omitempty"`
 }
 
+// Outcome What became of one person's copy.
+type Outcome struct {
+	Address    string        `json:"address"`
+	Status     MessageStatus `json:"status"`
+	StatusCode *string       `json:"status_code"`
+}
+
 // PageArguments What the page should show.
 type PageArguments struct {
 	AudienceID *string `json:"audience_id,omitempty"`
@@ -2137,6 +2229,27 @@ type PaidPeriod struct {
 	Start clock.Instant `json:"start"`
 	Until clock.Instant `json:"until"`
 }
+
+// Participant defines model for Participant.
+type Participant struct {
+	Address string `json:"address"`
+
+	// AwaitsAnswer Present while nothing has been written back to them.
+	AwaitsAnswer *bool `json:"awaits_answer,omitempty"`
+
+	// HasWritten False for someone who was only written to or copied.
+	HasWritten bool    `json:"has_written"`
+	Name       *string `json:"name,omitempty"`
+
+	// ReplyTo Where answers to them go, if elsewhere.
+	ReplyTo *string `json:"reply_to,omitempty"`
+
+	// Role Of the address that answers go to. The space's other inboxes are colleagues only if listed.
+	Role ParticipantRole `json:"role"`
+}
+
+// ParticipantRole Of the address that answers go to. The space's other inboxes are colleagues only if listed.
+type ParticipantRole string
 
 // Parties Addresses, or domains as @example.com. A domain covers its subdomains.
 type Parties = []string
@@ -2165,6 +2278,9 @@ type Pending struct {
 	Domains *[]PendingDomain `json:"domains"`
 	Drafts  PendingDrafts    `json:"drafts"`
 
+	// Escalations Null without `read`.
+	Escalations *PendingEscalations `json:"escalations"`
+
 	// Replies Null without `read`.
 	Replies          *PendingReplies  `json:"replies"`
 	SuspendedInboxes []SuspendedInbox `json:"suspended_inboxes"`
@@ -2186,6 +2302,14 @@ type PendingDrafts struct {
 
 	// Items The 5 newest.
 	Items []DraftSummary `json:"items"`
+}
+
+// PendingEscalations defines model for PendingEscalations.
+type PendingEscalations struct {
+	Count int `json:"count"`
+
+	// Items The 5 newest threads that are with the human.
+	Items []EscalationResult `json:"items"`
 }
 
 // PendingReplies defines model for PendingReplies.
@@ -2329,6 +2453,9 @@ type Rates struct {
 	Delivery  *float64 `json:"delivery"`
 }
 
+// Recipient defines model for Recipient.
+type Recipient = address.Written
+
 // RecipientFigures defines model for RecipientFigures.
 type RecipientFigures struct {
 	// Finished They got every step, or their answer, bounce or unsubscribe ended it.
@@ -2443,11 +2570,11 @@ type ReplyToThreadArgs struct {
 	// AttachmentIds Received or uploaded files.
 	AttachmentIds *AttachmentIDs `json:"attachment_ids,omitempty"`
 
-	// Cc The thread's authors or the space's addresses.
+	// Cc Participants, colleagues or the space's addresses.
 	Cc *Copies `json:"cc,omitempty"`
 
 	// Claim From `claim_thread`.
-	Claim *string `json:"claim,omitempty"`
+	Claim *Claim `json:"claim,omitempty"`
 
 	// DryRun Only say what would happen.
 	DryRun *DryRun `json:"dry_run,omitempty"`
@@ -2465,8 +2592,11 @@ type ReplyToThreadArgs struct {
 	LastMessageID *MessageID `json:"last_message_id,omitempty"`
 
 	// Metadata Yours; comes back on reads. 8,000 characters at most.
-	Metadata Metadata     `json:"metadata,omitempty"`
-	ReplyTo  *address.Arg `json:"reply_to,omitempty"`
+	Metadata Metadata `json:"metadata,omitempty"`
+
+	// ReplyAll The last incoming message's author, To and Cc.
+	ReplyAll *bool      `json:"reply_all,omitempty"`
+	ReplyTo  *Recipient `json:"reply_to,omitempty"`
 
 	// RequiresApproval Keep it as a draft for the human.
 	RequiresApproval *RequiresApproval `json:"requires_approval,omitempty"`
@@ -2480,6 +2610,9 @@ type ReplyToThreadArgs struct {
 	// Text Plain text. {{unsubscribe_url}} replaces the automatic footer.
 	Text     PlainBody `json:"text"`
 	ThreadID ThreadID  `json:"thread_id"`
+
+	// To One participant.
+	To *Recipient `json:"to,omitempty"`
 }
 
 // RequestInboxReviewArgs defines model for RequestInboxReviewArgs.
@@ -2545,6 +2678,13 @@ type RetryKey = string
 // RetryWebhookDeliveryArgs defines model for RetryWebhookDeliveryArgs.
 type RetryWebhookDeliveryArgs struct {
 	EventID EventID `json:"event_id"`
+}
+
+// ReturnThreadArgs defines model for ReturnThreadArgs.
+type ReturnThreadArgs struct {
+	// Instruction What the agent should do.
+	Instruction string   `json:"instruction"`
+	ThreadID    ThreadID `json:"thread_id"`
 }
 
 // RevokeAppPasswordArgs defines model for RevokeAppPasswordArgs.
@@ -2616,8 +2756,8 @@ type SaveAudienceArgs struct {
 // SaveCalendarEventArgs defines model for SaveCalendarEventArgs.
 type SaveCalendarEventArgs struct {
 	// Attendees Replaces the list.
-	Attendees   *[]address.Arg `json:"attendees,omitempty"`
-	Description *string        `json:"description,omitempty"`
+	Attendees   *[]Recipient `json:"attendees,omitempty"`
+	Description *string      `json:"description,omitempty"`
 
 	// End Excluded. Default: the same length as before, or an hour, or a day.
 	End      *Moment `json:"end,omitempty"`
@@ -2714,11 +2854,14 @@ type SendAfter = string
 
 // SendEmailArgs defines model for SendEmailArgs.
 type SendEmailArgs struct {
+	// AlsoTo As `cc`.
+	AlsoTo *Copies `json:"also_to,omitempty"`
+
 	// AttachmentIds Received or uploaded files.
 	AttachmentIds *AttachmentIDs `json:"attachment_ids,omitempty"`
 	Bcc           *Copies        `json:"bcc,omitempty"`
 
-	// Cc If the human allows it.
+	// Cc To colleagues, or if the human allows it.
 	Cc *Copies `json:"cc,omitempty"`
 
 	// DryRun Only say what would happen.
@@ -2735,8 +2878,8 @@ type SendEmailArgs struct {
 	InboxID        InboxID   `json:"inbox_id"`
 
 	// Metadata Yours; comes back on reads. 8,000 characters at most.
-	Metadata Metadata     `json:"metadata,omitempty"`
-	ReplyTo  *address.Arg `json:"reply_to,omitempty"`
+	Metadata Metadata   `json:"metadata,omitempty"`
+	ReplyTo  *Recipient `json:"reply_to,omitempty"`
 
 	// RequiresApproval Keep it as a draft for the human.
 	RequiresApproval *RequiresApproval `json:"requires_approval,omitempty"`
@@ -2752,8 +2895,8 @@ type SendEmailArgs struct {
 	Text PlainBody `json:"text"`
 
 	// To One address.
-	To     address.Arg `json:"to"`
-	ToName *string     `json:"to_name,omitempty"`
+	To     Recipient `json:"to"`
+	ToName *string   `json:"to_name,omitempty"`
 }
 
 // SendPage defines model for SendPage.
@@ -2776,9 +2919,12 @@ type SendResult struct {
 	EstimatedSendAt *clock.Instant `json:"estimated_send_at"`
 
 	// Explanation The rule in words.
-	Explanation string  `json:"explanation"`
-	Inbox       Inbox   `json:"inbox"`
-	Message     Message `json:"message"`
+	Explanation string `json:"explanation"`
+	Inbox       Inbox  `json:"inbox"`
+
+	// LeftOut Those whom `reply_all` left out, and why.
+	LeftOut *[]Outcome `json:"left_out,omitempty"`
+	Message Message    `json:"message"`
 
 	// Replayed This is an earlier message; nothing was created.
 	Replayed bool `json:"replayed"`
@@ -2864,7 +3010,8 @@ type Settings struct {
 	AllowFirstMessageExtras bool `json:"allow_first_message_extras"`
 
 	// Changed The settings that this call changed.
-	Changed []string `json:"changed"`
+	Changed    []string `json:"changed"`
+	Colleagues []string `json:"colleagues"`
 
 	// DedupDays An inbox sends one first message to an address in this span.
 	DedupDays            int      `json:"dedup_days"`
@@ -3077,20 +3224,29 @@ type Thread struct {
 	Archived bool `json:"archived"`
 
 	// Counterpart The other party's address.
-	Counterpart     string         `json:"counterpart"`
-	CounterpartName *string        `json:"counterpart_name"`
-	ID              ThreadID       `json:"id"`
-	InboxID         InboxID        `json:"inbox_id"`
-	Labels          []string       `json:"labels"`
-	LastInboundAt   *clock.Instant `json:"last_inbound_at"`
-	LastMessageAt   clock.Instant  `json:"last_message_at"`
+	Counterpart     string  `json:"counterpart"`
+	CounterpartName *string `json:"counterpart_name"`
+
+	// Escalated It is with the human.
+	Escalated     bool           `json:"escalated"`
+	ID            ThreadID       `json:"id"`
+	InboxID       InboxID        `json:"inbox_id"`
+	Labels        []string       `json:"labels"`
+	LastInboundAt *clock.Instant `json:"last_inbound_at"`
+	LastMessageAt clock.Instant  `json:"last_message_at"`
 
 	// LastOutboundAt Null until a message has left.
 	LastOutboundAt *clock.Instant `json:"last_outbound_at"`
 	MessageCount   int            `json:"message_count"`
 
+	// OmittedParticipants How many more `get_thread` shows.
+	OmittedParticipants *int `json:"omitted_participants,omitempty"`
+
 	// Origin Of the first message.
 	Origin Direction `json:"origin"`
+
+	// Participants Everyone but the inbox, the counterpart first. A list shows the first 10.
+	Participants []Participant `json:"participants"`
 
 	// ReplyTo Where answers go, when not to the counterpart.
 	ReplyTo *string `json:"reply_to"`
@@ -3099,13 +3255,13 @@ type Thread struct {
 	Status  ThreadStatus `json:"status"`
 	Subject string       `json:"subject"`
 
-	// Unanswered A person wrote last, and nothing has been written back.
+	// Unanswered Someone has written, and nothing has been written back to them. False while escalated.
 	Unanswered bool `json:"unanswered"`
 
 	// Unread Mail arrived since the last reply or `classify_thread` with `read`.
 	Unread bool `json:"unread"`
 
-	// Untrusted A third party wrote the subject or the name.
+	// Untrusted A third party wrote the subject or a name.
 	Untrusted bool `json:"untrusted"`
 }
 
@@ -3194,8 +3350,11 @@ type UpdateInboxArgs struct {
 
 // UpdateSettingsArgs defines model for UpdateSettingsArgs.
 type UpdateSettingsArgs struct {
-	// AllowFirstMessageExtras Allows files, `cc` and `bcc` on first messages.
+	// AllowFirstMessageExtras Allows files, `also_to`, `cc` and `bcc` on first messages.
 	AllowFirstMessageExtras *bool `json:"allow_first_message_extras,omitempty"`
+
+	// Colleagues Replaces the addresses and domains whose mail is never cold, and may carry files and copies.
+	Colleagues *[]string `json:"colleagues,omitempty"`
 
 	// DedupDays Not below the operator's value.
 	DedupDays *int `json:"dedup_days,omitempty"`
@@ -3487,6 +3646,9 @@ type DeleteThreadJSONRequestBody = DeleteThreadArgs
 // DomainQualityJSONRequestBody defines body for DomainQuality for application/json ContentType.
 type DomainQualityJSONRequestBody = DomainQualityArgs
 
+// EscalateThreadJSONRequestBody defines body for EscalateThread for application/json ContentType.
+type EscalateThreadJSONRequestBody = EscalateThreadArgs
+
 // EventFeedJSONRequestBody defines body for EventFeed for application/json ContentType.
 type EventFeedJSONRequestBody = EventFeedArgs
 
@@ -3621,6 +3783,9 @@ type ResumeInboxJSONRequestBody = PauseArgs
 
 // RetryWebhookDeliveryJSONRequestBody defines body for RetryWebhookDelivery for application/json ContentType.
 type RetryWebhookDeliveryJSONRequestBody = RetryWebhookDeliveryArgs
+
+// ReturnThreadJSONRequestBody defines body for ReturnThread for application/json ContentType.
+type ReturnThreadJSONRequestBody = ReturnThreadArgs
 
 // RevokeAppPasswordJSONRequestBody defines body for RevokeAppPassword for application/json ContentType.
 type RevokeAppPasswordJSONRequestBody = RevokeAppPasswordArgs
@@ -3777,6 +3942,9 @@ type ServerInterface interface {
 	// DomainQuality Health of a domain
 	// (POST /v1/domain_quality)
 	DomainQuality(w http.ResponseWriter, r *http.Request)
+	// EscalateThread Ask the human
+	// (POST /v1/escalate_thread)
+	EscalateThread(w http.ResponseWriter, r *http.Request)
 	// EventFeed Read the event feed
 	// (POST /v1/event_feed)
 	EventFeed(w http.ResponseWriter, r *http.Request)
@@ -3912,6 +4080,9 @@ type ServerInterface interface {
 	// RetryWebhookDelivery Retry a webhook delivery
 	// (POST /v1/retry_webhook_delivery)
 	RetryWebhookDelivery(w http.ResponseWriter, r *http.Request)
+	// ReturnThread Give a thread back
+	// (POST /v1/return_thread)
+	ReturnThread(w http.ResponseWriter, r *http.Request)
 	// RevokeAppPassword Revoke an app password
 	// (POST /v1/revoke_app_password)
 	RevokeAppPassword(w http.ResponseWriter, r *http.Request)
@@ -4148,6 +4319,12 @@ func (_ Unimplemented) DeleteThread(w http.ResponseWriter, r *http.Request) {
 // DomainQuality Health of a domain
 // (POST /v1/domain_quality)
 func (_ Unimplemented) DomainQuality(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// EscalateThread Ask the human
+// (POST /v1/escalate_thread)
+func (_ Unimplemented) EscalateThread(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -4418,6 +4595,12 @@ func (_ Unimplemented) ResumeInbox(w http.ResponseWriter, r *http.Request) {
 // RetryWebhookDelivery Retry a webhook delivery
 // (POST /v1/retry_webhook_delivery)
 func (_ Unimplemented) RetryWebhookDelivery(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ReturnThread Give a thread back
+// (POST /v1/return_thread)
+func (_ Unimplemented) ReturnThread(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -4943,6 +5126,20 @@ func (siw *ServerInterfaceWrapper) DomainQuality(w http.ResponseWriter, r *http.
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.DomainQuality(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// EscalateThread operation middleware
+func (siw *ServerInterfaceWrapper) EscalateThread(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.EscalateThread(w, r)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -5582,6 +5779,20 @@ func (siw *ServerInterfaceWrapper) RetryWebhookDelivery(w http.ResponseWriter, r
 	handler.ServeHTTP(w, r)
 }
 
+// ReturnThread operation middleware
+func (siw *ServerInterfaceWrapper) ReturnThread(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ReturnThread(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // RevokeAppPassword operation middleware
 func (siw *ServerInterfaceWrapper) RevokeAppPassword(w http.ResponseWriter, r *http.Request) {
 
@@ -6114,6 +6325,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Post(options.BaseURL+"/v1/domain_quality", wrapper.DomainQuality)
 	})
 	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/v1/escalate_thread", wrapper.EscalateThread)
+	})
+	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/v1/event_feed", wrapper.EventFeed)
 	})
 	r.Group(func(r chi.Router) {
@@ -6247,6 +6461,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/v1/retry_webhook_delivery", wrapper.RetryWebhookDelivery)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/v1/return_thread", wrapper.ReturnThread)
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/v1/revoke_app_password", wrapper.RevokeAppPassword)
@@ -6907,6 +7124,28 @@ type DomainQualityResponseObject interface {
 type DomainQuality200JSONResponse DomainQuality
 
 func (response DomainQuality200JSONResponse) VisitDomainQualityResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type EscalateThreadRequestObject struct {
+	Body *EscalateThreadJSONRequestBody
+}
+
+type EscalateThreadResponseObject interface {
+	VisitEscalateThreadResponse(w http.ResponseWriter) error
+}
+
+type EscalateThread200JSONResponse EscalationResult
+
+func (response EscalateThread200JSONResponse) VisitEscalateThreadResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -7908,6 +8147,28 @@ func (response RetryWebhookDelivery200JSONResponse) VisitRetryWebhookDeliveryRes
 	return err
 }
 
+type ReturnThreadRequestObject struct {
+	Body *ReturnThreadJSONRequestBody
+}
+
+type ReturnThreadResponseObject interface {
+	VisitReturnThreadResponse(w http.ResponseWriter) error
+}
+
+type ReturnThread200JSONResponse EscalationResult
+
+func (response ReturnThread200JSONResponse) VisitReturnThreadResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type RevokeAppPasswordRequestObject struct {
 	Body *RevokeAppPasswordJSONRequestBody
 }
@@ -8519,6 +8780,9 @@ type StrictServerInterface interface {
 	// DomainQuality Health of a domain
 	// (POST /v1/domain_quality)
 	DomainQuality(ctx context.Context, request DomainQualityRequestObject) (DomainQualityResponseObject, error)
+	// EscalateThread Ask the human
+	// (POST /v1/escalate_thread)
+	EscalateThread(ctx context.Context, request EscalateThreadRequestObject) (EscalateThreadResponseObject, error)
 	// EventFeed Read the event feed
 	// (POST /v1/event_feed)
 	EventFeed(ctx context.Context, request EventFeedRequestObject) (EventFeedResponseObject, error)
@@ -8654,6 +8918,9 @@ type StrictServerInterface interface {
 	// RetryWebhookDelivery Retry a webhook delivery
 	// (POST /v1/retry_webhook_delivery)
 	RetryWebhookDelivery(ctx context.Context, request RetryWebhookDeliveryRequestObject) (RetryWebhookDeliveryResponseObject, error)
+	// ReturnThread Give a thread back
+	// (POST /v1/return_thread)
+	ReturnThread(ctx context.Context, request ReturnThreadRequestObject) (ReturnThreadResponseObject, error)
 	// RevokeAppPassword Revoke an app password
 	// (POST /v1/revoke_app_password)
 	RevokeAppPassword(ctx context.Context, request RevokeAppPasswordRequestObject) (RevokeAppPasswordResponseObject, error)
@@ -9600,6 +9867,37 @@ func (sh *strictHandler) DomainQuality(w http.ResponseWriter, r *http.Request) {
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(DomainQualityResponseObject); ok {
 		if err := validResponse.VisitDomainQualityResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// EscalateThread operation middleware
+func (sh *strictHandler) EscalateThread(w http.ResponseWriter, r *http.Request) {
+	var request EscalateThreadRequestObject
+
+	var body EscalateThreadJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.EscalateThread(ctx, request.(EscalateThreadRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "EscalateThread")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(EscalateThreadResponseObject); ok {
+		if err := validResponse.VisitEscalateThreadResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {
@@ -10995,6 +11293,37 @@ func (sh *strictHandler) RetryWebhookDelivery(w http.ResponseWriter, r *http.Req
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(RetryWebhookDeliveryResponseObject); ok {
 		if err := validResponse.VisitRetryWebhookDeliveryResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ReturnThread operation middleware
+func (sh *strictHandler) ReturnThread(w http.ResponseWriter, r *http.Request) {
+	var request ReturnThreadRequestObject
+
+	var body ReturnThreadJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ReturnThread(ctx, request.(ReturnThreadRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ReturnThread")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ReturnThreadResponseObject); ok {
+		if err := validResponse.VisitReturnThreadResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

@@ -16,6 +16,7 @@ output-options:
       formats:
         date-time: { type: clock.Instant }
         address: { type: address.Arg }
+        recipient: { type: address.Written }
         space-id: { type: id.Space }
         key-id: { type: id.Key }
         inbox-id: { type: id.Inbox }

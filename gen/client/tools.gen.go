@@ -18,6 +18,7 @@ const (
 	CodeAttachmentRefused       Code = "attachment_refused"         // The file is empty, or runs when opened.
 	CodeAttachmentsNotAllowed   Code = "attachments_not_allowed"    // Files go only to someone who has written, or to the space's own addresses.
 	CodeAudienceScope           Code = "audience_scope"             // The key is limited to some inboxes, and audiences belong to the whole space.
+	CodeAutomaticMail           Code = "automatic_mail"             // The thread holds only automatic mail, which nobody expects an answer to.
 	CodeBillingUnavailable      Code = "billing_unavailable"        // The payment provider did not confirm. Nothing changed.
 	CodeCampaignChanged         Code = "campaign_changed"           // The campaign or its audience has changed since that preview.
 	CodeCampaignNotEditable     Code = "campaign_not_editable"      // The campaign is past its draft.
@@ -64,6 +65,7 @@ const (
 	CodeNoSubscription          Code = "no_subscription"            // There is no recurring charge to stop.
 	CodeNotCancellable          Code = "not_cancellable"            // The message has left, or is already cancelled.
 	CodeNotDraft                Code = "not_draft"                  // The message is no longer a draft.
+	CodeNotEscalated            Code = "not_escalated"              // The thread is not with the human.
 	CodeNotFound                Code = "not_found"                  // The object does not exist for this key.
 	CodeOriginRefused           Code = "origin_refused"             // The call comes from a page of another origin.
 	CodeOutreachLimit           Code = "outreach_limit"             // The space has 1,000,000 contacts, 200 audiences, 100 templates or 1,000 campaigns.
@@ -77,6 +79,7 @@ const (
 	CodeRateLimited             Code = "rate_limited"               // Too many calls in a minute: 60 without a key and 600 with one, per network address. Or too many at once.
 	CodeRecipientNotAllowed     Code = "recipient_not_allowed"      // The inbox's sender rules do not let it write to this address.
 	CodeRecipientSuppressed     Code = "recipient_suppressed"       // The recipient unsubscribed, complained, no longer exists or was blocked.
+	CodeRecipientUnclear        Code = "recipient_unclear"          // The newest message is from or to someone other than the counterpart, and the call does not say whom it is for.
 	CodeReservedUsername        Code = "reserved_username"          // The name is held back on the shared domain.
 	CodeSecretInMessage         Code = "secret_in_message"          // The text holds a key or a secret.
 	CodeSelfApproval            Code = "self_approval"              // A guard holds the draft, and the caller wrote it.
@@ -85,7 +88,7 @@ const (
 	CodeSpaceManaged            Code = "space_managed"              // The operator manages this space's settings and closing.
 	CodeSpaceRateLimited        Code = "space_rate_limited"         // The space has done this too often in 24 hours.
 	CodeSpaceUnverified         Code = "space_unverified"           // The space can only receive until it is verified.
-	CodeSuppressionProtected    Code = "suppression_protected"      // The block comes from an unsubscribe, a complaint or a dead address.
+	CodeSuppressionProtected    Code = "suppression_protected"      // The block comes from a click on an unsubscribe link, a complaint or a dead address.
 	CodeTestRecipientNotAllowed Code = "test_recipient_not_allowed" // A test goes only to the human or to another inbox of the space.
 	CodeThreadBusy              Code = "thread_busy"                // The thread holds a draft or a queued message.
 	CodeThreadChanged           Code = "thread_changed"             // Someone has written in the thread since `last_message_id`.
@@ -187,9 +190,9 @@ func (c *Client) SendEmail(ctx context.Context, args SendEmailArgs) (*SendResult
 	return call[SendResult](ctx, c, "send_email", args)
 }
 
-// ReplyToThread calls reply_to_thread. Writes to a thread's counterpart, or to their Reply-To. An answer to someone who wrote ignores the send window; a follow-up waits for it.
+// ReplyToThread calls reply_to_thread. Writes to a thread's counterpart, or their Reply-To. If the last message is from or to someone else, give `to` or `reply_all`. Only a follow-up waits for the send window.
 //
-// Its own refusals: [CodeSpaceUnverified], [CodeNotFound], [CodeRecipientSuppressed], [CodeUnresolvedPlaceholder], [CodeSecretInMessage], [CodeIdempotencyConflict], [CodeKeyDailyCap], [CodeQueueFull], [CodeInboxSuspended], [CodeTrialLimit], [CodeCcNotAllowed], [CodeDomainSuspended], [CodeRecipientNotAllowed], [CodeAttachmentsNotAllowed], [CodeAttachmentRefused], [CodeAttachmentLimit], [CodeClaimLost], [CodeThreadChanged], [CodePaymentRequired], [CodeOwnDomainRequired].
+// Its own refusals: [CodeSpaceUnverified], [CodeNotFound], [CodeRecipientSuppressed], [CodeUnresolvedPlaceholder], [CodeSecretInMessage], [CodeIdempotencyConflict], [CodeKeyDailyCap], [CodeQueueFull], [CodeInboxSuspended], [CodeTrialLimit], [CodeCcNotAllowed], [CodeDomainSuspended], [CodeRecipientNotAllowed], [CodeAttachmentsNotAllowed], [CodeAttachmentRefused], [CodeAttachmentLimit], [CodeClaimLost], [CodeThreadChanged], [CodeRecipientUnclear], [CodeAutomaticMail], [CodePaymentRequired], [CodeOwnDomainRequired].
 func (c *Client) ReplyToThread(ctx context.Context, args ReplyToThreadArgs) (*SendResult, error) {
 	return call[SendResult](ctx, c, "reply_to_thread", args)
 }
@@ -224,7 +227,7 @@ func (c *Client) ClassifyThread(ctx context.Context, args ClassifyThreadArgs) (*
 
 // CloseThread calls close_thread. Marks a thread as needing no answer. A new message reopens it.
 //
-// Its own refusals: [CodeNotFound], [CodeThreadBusy], [CodeThreadNotClosable], [CodeThreadChanged].
+// Its own refusals: [CodeNotFound], [CodeThreadBusy], [CodeThreadNotClosable], [CodeThreadChanged], [CodeClaimLost].
 func (c *Client) CloseThread(ctx context.Context, args CloseThreadArgs) (*CloseThreadResult, error) {
 	return call[CloseThreadResult](ctx, c, "close_thread", args)
 }
@@ -264,7 +267,7 @@ func (c *Client) AddSuppression(ctx context.Context, args AddSuppressionArgs) (*
 	return call[AddSuppressionResult](ctx, c, "add_suppression", args)
 }
 
-// RemoveSuppression calls remove_suppression. Lifts a block that was made by hand. Unsubscribes, complaints and dead addresses stay.
+// RemoveSuppression calls remove_suppression. Lifts a block that was made by hand, or read from the words of a reply. Clicks, complaints and dead addresses stay.
 //
 // Its own refusals: [CodeNotFound], [CodeSuppressionProtected].
 func (c *Client) RemoveSuppression(ctx context.Context, args RemoveSuppressionArgs) (*RemoveSuppressionResult, error) {
@@ -330,7 +333,7 @@ func (c *Client) GetSettings(ctx context.Context) (*Settings, error) {
 
 // UpdateSettings calls update_settings. Changes the settings that are given. Queued mail follows at once. The human is told by mail when a guard is loosened.
 //
-// Its own refusals: [CodeSpaceManaged], [CodeSecretInMessage].
+// Its own refusals: [CodeSpaceManaged], [CodeSecretInMessage], [CodePublicMailDomain].
 func (c *Client) UpdateSettings(ctx context.Context, args UpdateSettingsArgs) (*Settings, error) {
 	return call[Settings](ctx, c, "update_settings", args)
 }
@@ -429,11 +432,25 @@ func (c *Client) SearchMessages(ctx context.Context, args SearchMessagesArgs) (*
 	return call[SearchResult](ctx, c, "search_messages", args)
 }
 
-// ClaimThread calls claim_thread. Leases the oldest unanswered thread that no other worker holds, or returns null. Read it with `get_thread`, then give `claim` to `reply_to_thread`, which refuses it once the lease has ended. A new message, from either side, or `close_thread` ends it.
+// ClaimThread calls claim_thread. Leases the oldest unanswered thread that is not archived and that no other worker holds, or returns null. Read it with `get_thread`, then give `claim` to `reply_to_thread`, `close_thread` or `escalate_thread`, which refuse it once the lease has ended. Each of them ends it, and so does a new message.
 //
 // Its own refusals: [CodeNotFound].
 func (c *Client) ClaimThread(ctx context.Context, args ClaimThreadArgs) (*Lease, error) {
 	return call[Lease](ctx, c, "claim_thread", args)
+}
+
+// EscalateThread calls escalate_thread. Hands a thread to your human, with a note that says what you need. It is not `unanswered` and cannot be claimed until they answer it or give it back with an instruction, which `wait_for_message` and `get_thread` show. Nothing is mailed to the thread's participants.
+//
+// Its own refusals: [CodeNotFound], [CodeClaimLost], [CodeThreadChanged].
+func (c *Client) EscalateThread(ctx context.Context, args EscalateThreadArgs) (*EscalationResult, error) {
+	return call[EscalationResult](ctx, c, "escalate_thread", args)
+}
+
+// ReturnThread calls return_thread. Gives an escalated thread back to the agents, with the human's instruction. It is unanswered again, and waiting agents wake. The instruction is never mailed.
+//
+// Its own refusals: [CodeNotFound], [CodeNotEscalated].
+func (c *Client) ReturnThread(ctx context.Context, args ReturnThreadArgs) (*EscalationResult, error) {
+	return call[EscalationResult](ctx, c, "return_thread", args)
 }
 
 // ForwardMessage calls forward_message. Starts a thread that passes a message on to one recipient, with its files. It is a first message under the same rules as `send_email`: files go only to the space's own addresses, unless the human has allowed more.

@@ -14,6 +14,13 @@ const (
 	ActorKindService ActorKind = "service"
 )
 
+// Defines values for AddressedAs.
+const (
+	AddressedAsBcc AddressedAs = "bcc"
+	AddressedAsCc  AddressedAs = "cc"
+	AddressedAsTo  AddressedAs = "to"
+)
+
 // Defines values for Answer.
 const (
 	AnswerAccepted  Answer = "accepted"
@@ -115,8 +122,10 @@ const (
 	EventTypeMailMessageRejected     EventType = "mail.message.rejected"
 	EventTypeMailMessageSent         EventType = "mail.message.sent"
 	EventTypeMailMessageUnsubscribed EventType = "mail.message.unsubscribed"
+	EventTypeMailThreadEscalated     EventType = "mail.thread.escalated"
 	EventTypeMailThreadReceived      EventType = "mail.thread.received"
 	EventTypeMailThreadReplied       EventType = "mail.thread.replied"
+	EventTypeMailThreadReturned      EventType = "mail.thread.returned"
 	EventTypeMailWebhookTest         EventType = "mail.webhook.test"
 )
 
@@ -189,6 +198,13 @@ const (
 	PageNameJour         PageName = "jour"
 	PageNamePerformances PageName = "performances"
 	PageNameValider      PageName = "valider"
+)
+
+// Defines values for ParticipantRole.
+const (
+	ParticipantRoleColleague ParticipantRole = "colleague"
+	ParticipantRoleHuman     ParticipantRole = "human"
+	ParticipantRoleOutsider  ParticipantRole = "outsider"
 )
 
 // Defines values for PaymentStatus.
@@ -366,6 +382,7 @@ const (
 	WarningForgedOwnAddress Warning = "forged_own_address"
 	WarningHiddenContent    Warning = "hidden_content"
 	WarningIncomplete       Warning = "incomplete"
+	WarningMayUnsubscribe   Warning = "may_unsubscribe"
 	WarningUnreadable       Warning = "unreadable"
 )
 
@@ -433,6 +450,9 @@ type AddSuppressionResult struct {
 	Value string `json:"value"`
 }
 
+// AddressedAs defines model for AddressedAs.
+type AddressedAs string
+
 // Answer defines model for Answer.
 type Answer string
 
@@ -485,6 +505,9 @@ type Arrivals struct {
 	// Messages Oldest first, 20 at most.
 	Messages   []Message `json:"messages"`
 	NextCursor string    `json:"next_cursor"`
+
+	// Returned Threads that the human has given back.
+	Returned []Escalation `json:"returned,omitzero"`
 }
 
 // AttachFilesArgs defines model for AttachFilesArgs.
@@ -819,10 +842,19 @@ type CancelSubscriptionResult struct {
 // CancelSubscriptionResultStatus defines model for CancelSubscriptionResult.Status.
 type CancelSubscriptionResultStatus string
 
+// Claim From `claim_thread`.
+type Claim = string
+
 // ClaimThreadArgs defines model for ClaimThreadArgs.
 type ClaimThreadArgs struct {
-	InboxID      *InboxID `json:"inbox_id,omitzero"`
-	LeaseSeconds *int     `json:"lease_seconds,omitzero"`
+	InboxID *InboxID `json:"inbox_id,omitzero"`
+
+	// Label Only threads with this label.
+	Label        *string `json:"label,omitzero"`
+	LeaseSeconds *int    `json:"lease_seconds,omitzero"`
+
+	// TimeoutSeconds How long to wait for one.
+	TimeoutSeconds *int `json:"timeout_seconds,omitzero"`
 }
 
 // ClassifyThreadArgs defines model for ClassifyThreadArgs.
@@ -875,6 +907,9 @@ type CloseSpaceResult struct {
 
 // CloseThreadArgs defines model for CloseThreadArgs.
 type CloseThreadArgs struct {
+	// Claim From `claim_thread`.
+	Claim *Claim `json:"claim,omitzero"`
+
 	// LastMessageID The newest that you read. The call is refused if anyone has written since.
 	LastMessageID *MessageID `json:"last_message_id,omitzero"`
 	ThreadID      ThreadID   `json:"thread_id"`
@@ -930,7 +965,7 @@ type ContactResult struct {
 }
 
 // Copies defines model for Copies.
-type Copies = []string
+type Copies = []Recipient
 
 // CreateAppPasswordArgs defines model for CreateAppPasswordArgs.
 type CreateAppPasswordArgs struct {
@@ -1228,6 +1263,43 @@ type Envelope struct {
 	V int `json:"v"`
 }
 
+// EscalateThreadArgs defines model for EscalateThreadArgs.
+type EscalateThreadArgs struct {
+	// Claim From `claim_thread`.
+	Claim *Claim `json:"claim,omitzero"`
+
+	// LastMessageID The newest that you read. The call is refused if anyone has written since.
+	LastMessageID *MessageID `json:"last_message_id,omitzero"`
+
+	// Note What the human should decide or know.
+	Note     string   `json:"note"`
+	ThreadID ThreadID `json:"thread_id"`
+}
+
+// Escalation One time that a thread was handed to the human.
+type Escalation struct {
+	// EndedAt When the human answered, closed or returned the thread.
+	EndedAt     *time.Time `json:"ended_at"`
+	EscalatedAt time.Time  `json:"escalated_at"`
+
+	// EscalatedBy The name of its key.
+	EscalatedBy string `json:"escalated_by"`
+
+	// Instruction The human's own words, if they returned it. Follow them; do not mail them.
+	Instruction *string `json:"instruction"`
+
+	// Note The agent's words.
+	Note     string   `json:"note"`
+	ThreadID ThreadID `json:"thread_id"`
+}
+
+// EscalationResult defines model for EscalationResult.
+type EscalationResult struct {
+	// Escalation One time that a thread was handed to the human.
+	Escalation Escalation `json:"escalation"`
+	Thread     Thread     `json:"thread"`
+}
+
 // EventData A summary of the message concerned. Its body is one `get_message` away.
 type EventData struct {
 	// Authentication This server's own verdict on an incoming message. No header of the message has a say in it.
@@ -1372,7 +1444,7 @@ type ForwardMessageArgs struct {
 	Text *string `json:"text,omitzero"`
 
 	// To One address.
-	To string `json:"to"`
+	To Recipient `json:"to"`
 }
 
 // FreeSlot defines model for FreeSlot.
@@ -1462,6 +1534,9 @@ type GetMessageResult struct {
 	// RawURL On request: a 15-minute link to the message as it came or left.
 	RawURL *string `json:"raw_url,omitzero"`
 
+	// Recipients Outgoing: each one's own outcome.
+	Recipients []Outcome `json:"recipients,omitzero"`
+
 	// Waiting Null unless the message is queued.
 	Waiting *Waiting `json:"waiting"`
 }
@@ -1481,7 +1556,9 @@ type GetThreadArgs struct {
 
 // GetThreadResult defines model for GetThreadResult.
 type GetThreadResult struct {
-	Messages []Message `json:"messages"`
+	// Escalations The last 20, if any, oldest first, with the human's instructions.
+	Escalations []Escalation `json:"escalations,omitzero"`
+	Messages    []Message    `json:"messages"`
 
 	// NextCursor Null when no later message remains.
 	NextCursor *string `json:"next_cursor"`
@@ -1870,7 +1947,8 @@ type ListThreadsArgs struct {
 	Archived *bool `json:"archived,omitzero"`
 
 	// Cursor The previous `next_cursor`.
-	Cursor *Cursor `json:"cursor,omitzero"`
+	Cursor    *Cursor `json:"cursor,omitzero"`
+	Escalated *bool   `json:"escalated,omitzero"`
 
 	// Folder Threads holding such a message.
 	Folder  *ListThreadsArgsFolder `json:"folder,omitzero"`
@@ -1978,6 +2056,8 @@ type MemberPage struct {
 
 // Message defines model for Message.
 type Message struct {
+	// AddressedAs Incoming: the field that names the inbox, or `bcc` if none does.
+	AddressedAs *AddressedAs `json:"addressed_as,omitzero"`
 	Attachments []Attachment `json:"attachments"`
 
 	// Authentication This server's own verdict on an incoming message. No header of the message has a say in it.
@@ -1989,7 +2069,7 @@ type Message struct {
 	// Bcc Outgoing: the blind copies, if any.
 	Bcc []string `json:"bcc,omitzero"`
 
-	// Cc Outgoing: the copies. Incoming: the other visible recipients.
+	// Cc Everyone in the Cc field.
 	Cc []string `json:"cc"`
 
 	// Codes Incoming: verification codes, likeliest first.
@@ -2039,8 +2119,13 @@ type Message struct {
 	// Text What a person would see in their mail program.
 	Text     string   `json:"text"`
 	ThreadID ThreadID `json:"thread_id"`
-	To       string   `json:"to"`
-	ToName   *string  `json:"to_name"`
+
+	// To Outgoing: the main recipient. Incoming: the address of ours that it came to.
+	To string `json:"to"`
+
+	// ToAddresses Everyone in the To field.
+	ToAddresses []string `json:"to_addresses"`
+	ToName      *string  `json:"to_name"`
 
 	// Truncated The text was cut; `get_message` with `offset` gives the rest.
 	Truncated bool `json:"truncated"`
@@ -2109,6 +2194,13 @@ type OpenWorkspaceArgs struct {
 	Page *PageName `json:"page,omitzero"`
 }
 
+// Outcome What became of one person's copy.
+type Outcome struct {
+	Address    string        `json:"address"`
+	Status     MessageStatus `json:"status"`
+	StatusCode *string       `json:"status_code"`
+}
+
 // PageArguments What the page should show.
 type PageArguments struct {
 	AudienceID *string `json:"audience_id,omitzero"`
@@ -2127,6 +2219,27 @@ type PaidPeriod struct {
 	Start time.Time `json:"start"`
 	Until time.Time `json:"until"`
 }
+
+// Participant defines model for Participant.
+type Participant struct {
+	Address string `json:"address"`
+
+	// AwaitsAnswer Present while nothing has been written back to them.
+	AwaitsAnswer *bool `json:"awaits_answer,omitzero"`
+
+	// HasWritten False for someone who was only written to or copied.
+	HasWritten bool    `json:"has_written"`
+	Name       *string `json:"name,omitzero"`
+
+	// ReplyTo Where answers to them go, if elsewhere.
+	ReplyTo *string `json:"reply_to,omitzero"`
+
+	// Role Of the address that answers go to. The space's other inboxes are colleagues only if listed.
+	Role ParticipantRole `json:"role"`
+}
+
+// ParticipantRole Of the address that answers go to. The space's other inboxes are colleagues only if listed.
+type ParticipantRole string
 
 // Parties Addresses, or domains as @example.com. A domain covers its subdomains.
 type Parties = []string
@@ -2155,6 +2268,9 @@ type Pending struct {
 	Domains []PendingDomain `json:"domains"`
 	Drafts  PendingDrafts   `json:"drafts"`
 
+	// Escalations Null without `read`.
+	Escalations *PendingEscalations `json:"escalations"`
+
 	// Replies Null without `read`.
 	Replies          *PendingReplies  `json:"replies"`
 	SuspendedInboxes []SuspendedInbox `json:"suspended_inboxes"`
@@ -2176,6 +2292,14 @@ type PendingDrafts struct {
 
 	// Items The 5 newest.
 	Items []DraftSummary `json:"items"`
+}
+
+// PendingEscalations defines model for PendingEscalations.
+type PendingEscalations struct {
+	Count int `json:"count"`
+
+	// Items The 5 newest threads that are with the human.
+	Items []EscalationResult `json:"items"`
 }
 
 // PendingReplies defines model for PendingReplies.
@@ -2319,6 +2443,9 @@ type Rates struct {
 	Delivery  *float64 `json:"delivery"`
 }
 
+// Recipient defines model for Recipient.
+type Recipient = string
+
 // RecipientFigures defines model for RecipientFigures.
 type RecipientFigures struct {
 	// Finished They got every step, or their answer, bounce or unsubscribe ended it.
@@ -2433,11 +2560,11 @@ type ReplyToThreadArgs struct {
 	// AttachmentIds Received or uploaded files.
 	AttachmentIds *AttachmentIDs `json:"attachment_ids,omitzero"`
 
-	// Cc The thread's authors or the space's addresses.
+	// Cc Participants, colleagues or the space's addresses.
 	Cc *Copies `json:"cc,omitzero"`
 
 	// Claim From `claim_thread`.
-	Claim *string `json:"claim,omitzero"`
+	Claim *Claim `json:"claim,omitzero"`
 
 	// DryRun Only say what would happen.
 	DryRun *DryRun `json:"dry_run,omitzero"`
@@ -2456,7 +2583,10 @@ type ReplyToThreadArgs struct {
 
 	// Metadata Yours; comes back on reads. 8,000 characters at most.
 	Metadata Metadata `json:"metadata,omitzero"`
-	ReplyTo  *string  `json:"reply_to,omitzero"`
+
+	// ReplyAll The last incoming message's author, To and Cc.
+	ReplyAll *bool      `json:"reply_all,omitzero"`
+	ReplyTo  *Recipient `json:"reply_to,omitzero"`
 
 	// RequiresApproval Keep it as a draft for the human.
 	RequiresApproval *RequiresApproval `json:"requires_approval,omitzero"`
@@ -2470,6 +2600,9 @@ type ReplyToThreadArgs struct {
 	// Text Plain text. {{unsubscribe_url}} replaces the automatic footer.
 	Text     PlainBody `json:"text"`
 	ThreadID ThreadID  `json:"thread_id"`
+
+	// To One participant.
+	To *Recipient `json:"to,omitzero"`
 }
 
 // RequestInboxReviewArgs defines model for RequestInboxReviewArgs.
@@ -2535,6 +2668,13 @@ type RetryKey = string
 // RetryWebhookDeliveryArgs defines model for RetryWebhookDeliveryArgs.
 type RetryWebhookDeliveryArgs struct {
 	EventID EventID `json:"event_id"`
+}
+
+// ReturnThreadArgs defines model for ReturnThreadArgs.
+type ReturnThreadArgs struct {
+	// Instruction What the agent should do.
+	Instruction string   `json:"instruction"`
+	ThreadID    ThreadID `json:"thread_id"`
 }
 
 // RevokeAppPasswordArgs defines model for RevokeAppPasswordArgs.
@@ -2606,8 +2746,8 @@ type SaveAudienceArgs struct {
 // SaveCalendarEventArgs defines model for SaveCalendarEventArgs.
 type SaveCalendarEventArgs struct {
 	// Attendees Replaces the list.
-	Attendees   []string `json:"attendees,omitzero"`
-	Description *string  `json:"description,omitzero"`
+	Attendees   []Recipient `json:"attendees,omitzero"`
+	Description *string     `json:"description,omitzero"`
 
 	// End Excluded. Default: the same length as before, or an hour, or a day.
 	End      *Moment `json:"end,omitzero"`
@@ -2704,11 +2844,14 @@ type SendAfter = string
 
 // SendEmailArgs defines model for SendEmailArgs.
 type SendEmailArgs struct {
+	// AlsoTo As `cc`.
+	AlsoTo *Copies `json:"also_to,omitzero"`
+
 	// AttachmentIds Received or uploaded files.
 	AttachmentIds *AttachmentIDs `json:"attachment_ids,omitzero"`
 	Bcc           *Copies        `json:"bcc,omitzero"`
 
-	// Cc If the human allows it.
+	// Cc To colleagues, or if the human allows it.
 	Cc *Copies `json:"cc,omitzero"`
 
 	// DryRun Only say what would happen.
@@ -2725,8 +2868,8 @@ type SendEmailArgs struct {
 	InboxID        InboxID   `json:"inbox_id"`
 
 	// Metadata Yours; comes back on reads. 8,000 characters at most.
-	Metadata Metadata `json:"metadata,omitzero"`
-	ReplyTo  *string  `json:"reply_to,omitzero"`
+	Metadata Metadata   `json:"metadata,omitzero"`
+	ReplyTo  *Recipient `json:"reply_to,omitzero"`
 
 	// RequiresApproval Keep it as a draft for the human.
 	RequiresApproval *RequiresApproval `json:"requires_approval,omitzero"`
@@ -2742,8 +2885,8 @@ type SendEmailArgs struct {
 	Text PlainBody `json:"text"`
 
 	// To One address.
-	To     string  `json:"to"`
-	ToName *string `json:"to_name,omitzero"`
+	To     Recipient `json:"to"`
+	ToName *string   `json:"to_name,omitzero"`
 }
 
 // SendPage defines model for SendPage.
@@ -2766,9 +2909,12 @@ type SendResult struct {
 	EstimatedSendAt *time.Time `json:"estimated_send_at"`
 
 	// Explanation The rule in words.
-	Explanation string  `json:"explanation"`
-	Inbox       Inbox   `json:"inbox"`
-	Message     Message `json:"message"`
+	Explanation string `json:"explanation"`
+	Inbox       Inbox  `json:"inbox"`
+
+	// LeftOut Those whom `reply_all` left out, and why.
+	LeftOut []Outcome `json:"left_out,omitzero"`
+	Message Message   `json:"message"`
 
 	// Replayed This is an earlier message; nothing was created.
 	Replayed bool `json:"replayed"`
@@ -2854,7 +3000,8 @@ type Settings struct {
 	AllowFirstMessageExtras bool `json:"allow_first_message_extras"`
 
 	// Changed The settings that this call changed.
-	Changed []string `json:"changed"`
+	Changed    []string `json:"changed"`
+	Colleagues []string `json:"colleagues"`
 
 	// DedupDays An inbox sends one first message to an address in this span.
 	DedupDays            int      `json:"dedup_days"`
@@ -3067,20 +3214,29 @@ type Thread struct {
 	Archived bool `json:"archived"`
 
 	// Counterpart The other party's address.
-	Counterpart     string     `json:"counterpart"`
-	CounterpartName *string    `json:"counterpart_name"`
-	ID              ThreadID   `json:"id"`
-	InboxID         InboxID    `json:"inbox_id"`
-	Labels          []string   `json:"labels"`
-	LastInboundAt   *time.Time `json:"last_inbound_at"`
-	LastMessageAt   time.Time  `json:"last_message_at"`
+	Counterpart     string  `json:"counterpart"`
+	CounterpartName *string `json:"counterpart_name"`
+
+	// Escalated It is with the human.
+	Escalated     bool       `json:"escalated"`
+	ID            ThreadID   `json:"id"`
+	InboxID       InboxID    `json:"inbox_id"`
+	Labels        []string   `json:"labels"`
+	LastInboundAt *time.Time `json:"last_inbound_at"`
+	LastMessageAt time.Time  `json:"last_message_at"`
 
 	// LastOutboundAt Null until a message has left.
 	LastOutboundAt *time.Time `json:"last_outbound_at"`
 	MessageCount   int        `json:"message_count"`
 
+	// OmittedParticipants How many more `get_thread` shows.
+	OmittedParticipants *int `json:"omitted_participants,omitzero"`
+
 	// Origin Of the first message.
 	Origin Direction `json:"origin"`
+
+	// Participants Everyone but the inbox, the counterpart first. A list shows the first 10.
+	Participants []Participant `json:"participants"`
 
 	// ReplyTo Where answers go, when not to the counterpart.
 	ReplyTo *string `json:"reply_to"`
@@ -3089,13 +3245,13 @@ type Thread struct {
 	Status  ThreadStatus `json:"status"`
 	Subject string       `json:"subject"`
 
-	// Unanswered A person wrote last, and nothing has been written back.
+	// Unanswered Someone has written, and nothing has been written back to them. False while escalated.
 	Unanswered bool `json:"unanswered"`
 
 	// Unread Mail arrived since the last reply or `classify_thread` with `read`.
 	Unread bool `json:"unread"`
 
-	// Untrusted A third party wrote the subject or the name.
+	// Untrusted A third party wrote the subject or a name.
 	Untrusted bool `json:"untrusted"`
 }
 
@@ -3184,8 +3340,11 @@ type UpdateInboxArgs struct {
 
 // UpdateSettingsArgs defines model for UpdateSettingsArgs.
 type UpdateSettingsArgs struct {
-	// AllowFirstMessageExtras Allows files, `cc` and `bcc` on first messages.
+	// AllowFirstMessageExtras Allows files, `also_to`, `cc` and `bcc` on first messages.
 	AllowFirstMessageExtras *bool `json:"allow_first_message_extras,omitzero"`
+
+	// Colleagues Replaces the addresses and domains whose mail is never cold, and may carry files and copies.
+	Colleagues []string `json:"colleagues,omitzero"`
 
 	// DedupDays Not below the operator's value.
 	DedupDays *int `json:"dedup_days,omitzero"`
@@ -3477,6 +3636,9 @@ type DeleteThreadJSONRequestBody = DeleteThreadArgs
 // DomainQualityJSONRequestBody defines body for DomainQuality for application/json ContentType.
 type DomainQualityJSONRequestBody = DomainQualityArgs
 
+// EscalateThreadJSONRequestBody defines body for EscalateThread for application/json ContentType.
+type EscalateThreadJSONRequestBody = EscalateThreadArgs
+
 // EventFeedJSONRequestBody defines body for EventFeed for application/json ContentType.
 type EventFeedJSONRequestBody = EventFeedArgs
 
@@ -3611,6 +3773,9 @@ type ResumeInboxJSONRequestBody = PauseArgs
 
 // RetryWebhookDeliveryJSONRequestBody defines body for RetryWebhookDelivery for application/json ContentType.
 type RetryWebhookDeliveryJSONRequestBody = RetryWebhookDeliveryArgs
+
+// ReturnThreadJSONRequestBody defines body for ReturnThread for application/json ContentType.
+type ReturnThreadJSONRequestBody = ReturnThreadArgs
 
 // RevokeAppPasswordJSONRequestBody defines body for RevokeAppPassword for application/json ContentType.
 type RevokeAppPasswordJSONRequestBody = RevokeAppPasswordArgs

@@ -380,6 +380,22 @@ func (q *Queries) RecipientDue(ctx context.Context, arg RecipientDueParams) ([]C
 	return items, nil
 }
 
+const recipientEnd = `-- name: RecipientEnd :exec
+UPDATE campaign_recipients r SET state = CASE WHEN r.steps_done = 0 THEN 'skipped' ELSE 'finished' END
+FROM campaigns c
+WHERE c.space_id = $1 AND r.campaign_id = c.id AND r.email IN ($2::text, untagged($2::text)) AND r.state IN ('waiting', 'in_outbox')
+`
+
+type RecipientEndParams struct {
+	SpaceID id.Space
+	Email   string
+}
+
+func (q *Queries) RecipientEnd(ctx context.Context, arg RecipientEndParams) error {
+	_, err := q.db.Exec(ctx, recipientEnd, arg.SpaceID, arg.Email)
+	return err
+}
+
 const recipientFill = `-- name: RecipientFill :exec
 INSERT INTO campaign_recipients (campaign_id, email, name, fields, due_at)
 SELECT $1, m.email, m.name, m.fields, $2 FROM audience_members m WHERE m.audience_id = $3 ORDER BY m.email

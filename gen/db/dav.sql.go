@@ -12,62 +12,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/id"
 )
 
-const calendarThreadsWith = `-- name: CalendarThreadsWith :many
-SELECT t.id, t.space_id, t.inbox_id, t.subject, t.counterpart, t.origin, t.counterpart_name, t.reply_to, t.status, t.labels, t.archived, t.unread, t.unanswered, t.heard, t.proven_at, t.message_count, t.last_message_at, t.last_inbound_at, t.last_outbound_at, t.read_count, t.hidden FROM (
-    SELECT m.thread_id, m.created_at FROM messages m WHERE m.inbox_id = $1 AND m.correspondent = $2
-    ORDER BY m.created_at DESC LIMIT 50
-) AS latest JOIN threads t ON t.id = latest.thread_id
-ORDER BY latest.created_at DESC
-`
-
-type CalendarThreadsWithParams struct {
-	InboxID       id.Inbox
-	Correspondent string
-}
-
-// The threads of the latest mail with someone, newest first.
-func (q *Queries) CalendarThreadsWith(ctx context.Context, arg CalendarThreadsWithParams) ([]Thread, error) {
-	rows, err := q.db.Query(ctx, calendarThreadsWith, arg.InboxID, arg.Correspondent)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []Thread{}
-	for rows.Next() {
-		var i Thread
-		if err := rows.Scan(
-			&i.ID,
-			&i.SpaceID,
-			&i.InboxID,
-			&i.Subject,
-			&i.Counterpart,
-			&i.Origin,
-			&i.CounterpartName,
-			&i.ReplyTo,
-			&i.Status,
-			&i.Labels,
-			&i.Archived,
-			&i.Unread,
-			&i.Unanswered,
-			&i.Heard,
-			&i.ProvenAt,
-			&i.MessageCount,
-			&i.LastMessageAt,
-			&i.LastInboundAt,
-			&i.LastOutboundAt,
-			&i.ReadCount,
-			&i.Hidden,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const davCollectionGet = `-- name: DavCollectionGet :one
 SELECT inbox_id, kind, changes, items, bytes, properties FROM dav_collections WHERE inbox_id = $1 AND kind = $2
 `

@@ -37,7 +37,7 @@ type EventAppendParams struct {
 	ActorNames  []string
 	ActorIds    []id.Key
 	InboxIDs    []id.Inbox
-	ThreadIds   []id.Thread
+	ThreadIDs   []id.Thread
 	MessageIDs  []id.Message
 	Contacts    []string
 	Domains     []string
@@ -56,7 +56,7 @@ func (q *Queries) EventAppend(ctx context.Context, arg EventAppendParams) error 
 		arg.ActorNames,
 		arg.ActorIds,
 		arg.InboxIDs,
-		arg.ThreadIds,
+		arg.ThreadIDs,
 		arg.MessageIDs,
 		arg.Contacts,
 		arg.Domains,
@@ -70,20 +70,21 @@ func (q *Queries) EventAppend(ctx context.Context, arg EventAppendParams) error 
 }
 
 const eventArrivals = `-- name: EventArrivals :many
-SELECT h.position AS head, coalesce(a.position, 0)::bigint AS position, m.id, m.inbox_id, m.thread_id,
+SELECT h.position AS head, coalesce(a.position, 0)::bigint AS position, coalesce(a.kind = 'thread.returned', false)::boolean AS returned,
+       m.id, t.inbox_id, t.id AS thread_id,
        coalesce(m.from_address, '')::text AS from_address, coalesce(m.subject, '')::text AS subject,
-       coalesce(m.position > t.read_count AND (m.automatic OR t.status <> 'closed'), false)::boolean AS unhandled
+       coalesce(m.position > t.read_count AND (m.automatic OR t.status <> 'closed') OR m.id IS NULL AND t.unread AND t.unanswered, false)::boolean AS unhandled
 FROM journal_heads h LEFT JOIN LATERAL (
-    SELECT e.position, e.message_id FROM (
+    SELECT e.position, e.kind, e.thread_id, e.message_id FROM (
         (SELECT space_id, position, id, at, kind, actor_kind, actor_name, actor_id, inbox_id, thread_id, message_id, contact, domain, detail, campaign_id, audience_id FROM events x WHERE x.inbox_id = $1::inbox_id ORDER BY x.position)
         UNION ALL
         (SELECT space_id, position, id, at, kind, actor_kind, actor_name, actor_id, inbox_id, thread_id, message_id, contact, domain, detail, campaign_id, audience_id FROM events x WHERE $1::inbox_id IS NULL AND x.space_id = $2 ORDER BY x.position)
     ) e
-    WHERE e.position > $3::bigint AND e.kind IN ('thread.received', 'thread.replied')
+    WHERE e.position > $3::bigint AND e.kind IN ('thread.received', 'thread.replied', 'thread.returned')
     ORDER BY e.position LIMIT $4::int
 ) a ON true
 LEFT JOIN messages m ON m.id = a.message_id
-LEFT JOIN threads t ON t.id = m.thread_id
+LEFT JOIN threads t ON t.id = a.thread_id
 WHERE h.space_id = $2
 ORDER BY a.position
 `
@@ -98,6 +99,7 @@ type EventArrivalsParams struct {
 type EventArrivalsRow struct {
 	Head        int64
 	Position    int64
+	Returned    bool
 	ID          id.Message
 	InboxID     id.Inbox
 	ThreadID    id.Thread
@@ -106,7 +108,8 @@ type EventArrivalsRow struct {
 	Unhandled   bool
 }
 
-// The journal's head, and the arrivals up to it. There is always a row; without an arrival, its message is NULL.
+// The journal's head, and the arrivals up to it: messages, and threads that the human has returned, which have no message.
+// There is always a row; without an arrival, its thread is NULL.
 func (q *Queries) EventArrivals(ctx context.Context, arg EventArrivalsParams) ([]EventArrivalsRow, error) {
 	rows, err := q.db.Query(ctx, eventArrivals,
 		arg.InboxID,
@@ -124,6 +127,7 @@ func (q *Queries) EventArrivals(ctx context.Context, arg EventArrivalsParams) ([
 		if err := rows.Scan(
 			&i.Head,
 			&i.Position,
+			&i.Returned,
 			&i.ID,
 			&i.InboxID,
 			&i.ThreadID,

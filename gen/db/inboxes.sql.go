@@ -44,7 +44,7 @@ func (q *Queries) InboxGet(ctx context.Context, argID id.Inbox) (Inbox, error) {
 }
 
 const inboxGetMany = `-- name: InboxGetMany :many
-SELECT i.id, i.space_id, i.address, i.display_name, i.aliases, i.shared, i.attached, i.status, i.status_reason, i.status_changed_at, i.review_requested_at, i.review_note, i.paused, i.hear_allow, i.hear_block, i.write_allow, i.write_block, i.created_at, s.id, s.name, s.origin, s.human_email, s.human_changes, s.language, s.timezone, s.holiday_country, s.weekdays, s.saturday, s.sunday, s.skip_holidays, s.no_send_days, s.spacing_minutes, s.dedup_days, s.require_approval, s.postal_address, s.pacing, s.paused, s.erasing, s.created_at, s.verified_at, s.closes_at, s.hooked, s.allow_first_message_extras, s.hold_after_flagged_mail FROM inboxes i JOIN spaces s ON s.id = i.space_id
+SELECT i.id, i.space_id, i.address, i.display_name, i.aliases, i.shared, i.attached, i.status, i.status_reason, i.status_changed_at, i.review_requested_at, i.review_note, i.paused, i.hear_allow, i.hear_block, i.write_allow, i.write_block, i.created_at, s.id, s.name, s.origin, s.human_email, s.human_changes, s.language, s.timezone, s.holiday_country, s.weekdays, s.saturday, s.sunday, s.skip_holidays, s.no_send_days, s.spacing_minutes, s.dedup_days, s.require_approval, s.postal_address, s.pacing, s.paused, s.erasing, s.created_at, s.verified_at, s.closes_at, s.hooked, s.allow_first_message_extras, s.hold_after_flagged_mail, s.colleagues FROM inboxes i JOIN spaces s ON s.id = i.space_id
 WHERE i.id = ANY ($1::inbox_id[]) AND NOT s.erasing
 `
 
@@ -107,6 +107,7 @@ func (q *Queries) InboxGetMany(ctx context.Context, inboxIds []id.Inbox) ([]Inbo
 			&i.Space.Hooked,
 			&i.Space.AllowFirstMessageExtras,
 			&i.Space.HoldAfterFlaggedMail,
+			&i.Space.Colleagues,
 		); err != nil {
 			return nil, err
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 const keyAuthenticate = `-- name: KeyAuthenticate :many
-SELECT k.id, k.space_id, k.name, k.kind, k.hash, k.prefix, k.permissions, k.inbox_ids, k.daily_cap, k.created_at, k.last_used_at, k.expires_at, k.read_flagged_at, s.id, s.name, s.origin, s.human_email, s.human_changes, s.language, s.timezone, s.holiday_country, s.weekdays, s.saturday, s.sunday, s.skip_holidays, s.no_send_days, s.spacing_minutes, s.dedup_days, s.require_approval, s.postal_address, s.pacing, s.paused, s.erasing, s.created_at, s.verified_at, s.closes_at, s.hooked, s.allow_first_message_extras, s.hold_after_flagged_mail
+SELECT k.id, k.space_id, k.name, k.kind, k.hash, k.prefix, k.permissions, k.inbox_ids, k.daily_cap, k.created_at, k.last_used_at, k.expires_at, k.read_flagged_at, s.id, s.name, s.origin, s.human_email, s.human_changes, s.language, s.timezone, s.holiday_country, s.weekdays, s.saturday, s.sunday, s.skip_holidays, s.no_send_days, s.spacing_minutes, s.dedup_days, s.require_approval, s.postal_address, s.pacing, s.paused, s.erasing, s.created_at, s.verified_at, s.closes_at, s.hooked, s.allow_first_message_extras, s.hold_after_flagged_mail, s.colleagues
 FROM keys k JOIN spaces s ON s.id = k.space_id
 WHERE k.hash = ANY ($1::bytea[]) AND k.kind = 'key'
   AND (k.expires_at IS NULL OR k.expires_at > $2::timestamptz) AND NOT s.erasing
@@ -79,6 +79,7 @@ func (q *Queries) KeyAuthenticate(ctx context.Context, arg KeyAuthenticateParams
 			&i.Space.Hooked,
 			&i.Space.AllowFirstMessageExtras,
 			&i.Space.HoldAfterFlaggedMail,
+			&i.Space.Colleagues,
 		); err != nil {
 			return nil, err
 		}

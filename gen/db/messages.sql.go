@@ -10,8 +10,20 @@ import (
 	"time"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 )
+
+const messageAncestors = `-- name: MessageAncestors :one
+SELECT ancestors FROM message_bodies WHERE message_id = $1
+`
+
+func (q *Queries) MessageAncestors(ctx context.Context, messageID id.Message) ([]string, error) {
+	row := q.db.QueryRow(ctx, messageAncestors, messageID)
+	var ancestors []string
+	err := row.Scan(&ancestors)
+	return ancestors, err
+}
 
 const messageArrivedSince = `-- name: MessageArrivedSince :one
 SELECT EXISTS (SELECT FROM threads WHERE id = $1 AND last_inbound_at > $2::timestamptz)
@@ -27,37 +39,6 @@ func (q *Queries) MessageArrivedSince(ctx context.Context, arg MessageArrivedSin
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err
-}
-
-const messageAuthors = `-- name: MessageAuthors :many
-SELECT DISTINCT party::text FROM messages m, unnest(CASE m.direction WHEN 'inbound' THEN ARRAY[m.from_address] ELSE m.cc END) party
-WHERE m.thread_id = $1 AND party = ANY ($2::text[])
-`
-
-type MessageAuthorsParams struct {
-	ThreadID id.Thread
-	Among    []string
-}
-
-// Who has written in a thread, or was copied by us.
-func (q *Queries) MessageAuthors(ctx context.Context, arg MessageAuthorsParams) ([]string, error) {
-	rows, err := q.db.Query(ctx, messageAuthors, arg.ThreadID, arg.Among)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []string{}
-	for rows.Next() {
-		var party string
-		if err := rows.Scan(&party); err != nil {
-			return nil, err
-		}
-		items = append(items, party)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
 }
 
 const messageBodyInsert = `-- name: MessageBodyInsert :exec
@@ -176,15 +157,42 @@ func (q *Queries) MessageEverFrom(ctx context.Context, arg MessageEverFromParams
 	return exists, err
 }
 
+const messageEverTo = `-- name: MessageEverTo :one
+SELECT (EXISTS (
+    SELECT FROM inboxes i, LATERAL (
+        SELECT FROM messages m JOIN outbox o ON o.message_id = m.id
+        WHERE m.inbox_id = i.id AND m.correspondent = untagged($1::text) AND m.direction = 'outbound' AND o.departed_at IS NOT NULL LIMIT 1
+    ) sent WHERE i.space_id = $2
+) OR EXISTS (
+    SELECT FROM events e
+    WHERE e.space_id = $2 AND e.contact <> '' AND e.contact IN ($1::text, untagged($1::text)) AND e.kind = 'message.sent'
+))::boolean
+`
+
+type MessageEverToParams struct {
+	Address string
+	SpaceID id.Space
+}
+
+// Whether a space's mail has left for someone: by a stored message, or by the journal, which also knows of copies
+// and of deleted threads.
+func (q *Queries) MessageEverTo(ctx context.Context, arg MessageEverToParams) (bool, error) {
+	row := q.db.QueryRow(ctx, messageEverTo, arg.Address, arg.SpaceID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const messageFindCited = `-- name: MessageFindCited :many
-SELECT m.id, m.thread_id, m.direction, cited.header_id::text AS header_id, m.to_address, m.cc
+SELECT m.id, m.thread_id, m.direction, cited.header_id::text AS header_id,
+       (m.to_address || m.also_to || m.cc || m.bcc)::text[] AS recipients
 FROM unnest($1::text[]) AS cited (header_id), LATERAL (
     SELECT nearest.id FROM (
         SELECT x.id, x.header_id FROM messages x WHERE x.inbox_id = $2 AND x.header_id >= cited.header_id ORDER BY x.header_id LIMIT 2
     ) nearest WHERE nearest.header_id = cited.header_id
     UNION ALL
     SELECT r.message_id FROM relay_ids r WHERE r.relay_id = split_part(cited.header_id, '@', 1)
-) found, LATERAL (SELECT id, space_id, inbox_id, thread_id, position, direction, from_address, from_name, to_address, to_name, cc, bcc, reply_to, subject, correspondent, header_id, fingerprint, has_html, attachment_count, automatic, warnings, created_at FROM messages x WHERE x.id = found.id OFFSET 0) m
+) found, LATERAL (SELECT id, space_id, inbox_id, thread_id, position, direction, from_address, from_name, to_address, to_name, cc, bcc, reply_to, subject, correspondent, header_id, fingerprint, has_html, attachment_count, automatic, warnings, created_at, also_to, to_addresses, addressed_as, relayed, spellings FROM messages x WHERE x.id = found.id OFFSET 0) m
 WHERE m.inbox_id = $2
 ORDER BY m.direction DESC
 `
@@ -195,12 +203,11 @@ type MessageFindCitedParams struct {
 }
 
 type MessageFindCitedRow struct {
-	ID        id.Message
-	ThreadID  id.Thread
-	Direction api.Direction
-	HeaderID  string
-	ToAddress string
-	Cc        []string
+	ID         id.Message
+	ThreadID   id.Thread
+	Direction  api.Direction
+	HeaderID   string
+	Recipients []string
 }
 
 // For each id, our own message if there is one, since citing it proves something.
@@ -219,8 +226,7 @@ func (q *Queries) MessageFindCited(ctx context.Context, arg MessageFindCitedPara
 			&i.ThreadID,
 			&i.Direction,
 			&i.HeaderID,
-			&i.ToAddress,
-			&i.Cc,
+			&i.Recipients,
 		); err != nil {
 			return nil, err
 		}
@@ -296,8 +302,9 @@ func (q *Queries) MessageFollowed(ctx context.Context, arg MessageFollowedParams
 const messageInsert = `-- name: MessageInsert :exec
 INSERT INTO messages (
     id, space_id, inbox_id, thread_id, position, direction, from_address, from_name, to_address, to_name, cc, bcc, reply_to,
-    subject, correspondent, header_id, fingerprint, has_html, attachment_count, automatic, warnings, created_at
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)
+    subject, correspondent, header_id, fingerprint, has_html, attachment_count, automatic, warnings, created_at,
+    also_to, to_addresses, addressed_as, relayed, spellings
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27)
 `
 
 type MessageInsertParams struct {
@@ -323,6 +330,11 @@ type MessageInsertParams struct {
 	Automatic       bool
 	Warnings        []api.Warning
 	CreatedAt       time.Time
+	AlsoTo          []string
+	ToAddresses     []string
+	AddressedAs     api.AddressedAs
+	Relayed         bool
+	Spellings       address.Spellings
 }
 
 func (q *Queries) MessageInsert(ctx context.Context, arg MessageInsertParams) error {
@@ -349,6 +361,11 @@ func (q *Queries) MessageInsert(ctx context.Context, arg MessageInsertParams) er
 		arg.Automatic,
 		arg.Warnings,
 		arg.CreatedAt,
+		arg.AlsoTo,
+		arg.ToAddresses,
+		arg.AddressedAs,
+		arg.Relayed,
+		arg.Spellings,
 	)
 	return err
 }
@@ -377,6 +394,40 @@ func (q *Queries) MessageKnownFingerprints(ctx context.Context, fingerprints [][
 	return items, nil
 }
 
+const messageListToReread = `-- name: MessageListToReread :many
+SELECT id, inbox_id FROM messages WHERE direction = 'inbound' AND addressed_as = '' AND id < $1::message_id ORDER BY id DESC LIMIT $2::int
+`
+
+type MessageListToRereadParams struct {
+	Before   id.Message
+	PageSize int
+}
+
+type MessageListToRereadRow struct {
+	ID      id.Message
+	InboxID id.Inbox
+}
+
+func (q *Queries) MessageListToReread(ctx context.Context, arg MessageListToRereadParams) ([]MessageListToRereadRow, error) {
+	rows, err := q.db.Query(ctx, messageListToReread, arg.Before, arg.PageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []MessageListToRereadRow{}
+	for rows.Next() {
+		var i MessageListToRereadRow
+		if err := rows.Scan(&i.ID, &i.InboxID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const messageNthLatestWritten = `-- name: MessageNthLatestWritten :one
 SELECT created_at FROM messages WHERE thread_id = $1 AND direction = 'outbound'
 ORDER BY position DESC OFFSET $2::int - 1 LIMIT 1
@@ -393,27 +444,6 @@ func (q *Queries) MessageNthLatestWritten(ctx context.Context, arg MessageNthLat
 	var created_at time.Time
 	err := row.Scan(&created_at)
 	return created_at, err
-}
-
-const messageParent = `-- name: MessageParent :one
-SELECT m.header_id, b.ancestors, (CASE m.direction WHEN 'inbound' THEN m.to_address ELSE m.from_address END)::text AS our_address
-FROM messages m JOIN message_bodies b ON b.message_id = m.id LEFT JOIN outbox o ON o.message_id = m.id
-WHERE m.thread_id = $1 AND m.header_id <> '' AND (o.status IS NULL OR o.status IN ('queued', 'sending', 'sent', 'delivered'))
-ORDER BY m.position DESC LIMIT 1
-`
-
-type MessageParentRow struct {
-	HeaderID   string
-	Ancestors  []string
-	OurAddress string
-}
-
-// The message that an answer cites: the last one that the other party can have seen.
-func (q *Queries) MessageParent(ctx context.Context, threadID id.Thread) (MessageParentRow, error) {
-	row := q.db.QueryRow(ctx, messageParent, threadID)
-	var i MessageParentRow
-	err := row.Scan(&i.HeaderID, &i.Ancestors, &i.OurAddress)
-	return i, err
 }
 
 const messagePlace = `-- name: MessagePlace :one
@@ -434,7 +464,7 @@ func (q *Queries) MessagePlace(ctx context.Context, argID id.Message) (MessagePl
 }
 
 const messageRead = `-- name: MessageRead :many
-SELECT v.id, v.space_id, v.inbox_id, v.thread_id, v.position, v.direction, v.from_address, v.from_name, v.to_address, v.to_name, v.cc, v.bcc, v.reply_to, v.subject, v.has_html, v.attachment_count, v.automatic, v.warnings, v.created_at, v.status, v.status_code, v.revision, v.hold, v.sent_at,
+SELECT v.id, v.space_id, v.inbox_id, v.thread_id, v.position, v.direction, v.from_address, v.from_name, v.to_address, v.to_name, v.cc, v.bcc, v.reply_to, v.subject, v.has_html, v.attachment_count, v.automatic, v.warnings, v.created_at, v.status, v.status_code, v.revision, v.hold, v.sent_at, v.also_to, v.to_addresses, v.addressed_as, v.spellings,
        (CASE WHEN $1::boolean THEN excerpt(coalesce(b.new_text, b.text), b.new_chars, $2::int, wanted.chars)
              ELSE excerpt(b.text, b.text_chars, $2::int, wanted.chars) END)::text AS text,
        (CASE WHEN $1::boolean THEN b.new_chars ELSE b.text_chars END)::int AS chars,
@@ -510,6 +540,10 @@ func (q *Queries) MessageRead(ctx context.Context, arg MessageReadParams) ([]Mes
 			&i.MessageView.Revision,
 			&i.MessageView.Hold,
 			&i.MessageView.SentAt,
+			&i.MessageView.AlsoTo,
+			&i.MessageView.ToAddresses,
+			&i.MessageView.AddressedAs,
+			&i.MessageView.Spellings,
 			&i.Text,
 			&i.Chars,
 			&i.AllNew,
@@ -528,6 +562,29 @@ func (q *Queries) MessageRead(ctx context.Context, arg MessageReadParams) ([]Mes
 		return nil, err
 	}
 	return items, nil
+}
+
+const messageSetAddressing = `-- name: MessageSetAddressing :exec
+UPDATE messages SET to_addresses = $1, cc = $2, addressed_as = $3, spellings = $4 WHERE id = $5
+`
+
+type MessageSetAddressingParams struct {
+	ToAddresses []string
+	Cc          []string
+	AddressedAs api.AddressedAs
+	Spellings   address.Spellings
+	ID          id.Message
+}
+
+func (q *Queries) MessageSetAddressing(ctx context.Context, arg MessageSetAddressingParams) error {
+	_, err := q.db.Exec(ctx, messageSetAddressing,
+		arg.ToAddresses,
+		arg.Cc,
+		arg.AddressedAs,
+		arg.Spellings,
+		arg.ID,
+	)
+	return err
 }
 
 const messageSizesByThread = `-- name: MessageSizesByThread :many
@@ -568,7 +625,7 @@ func (q *Queries) MessageSizesByThread(ctx context.Context, arg MessageSizesByTh
 }
 
 const messageSummaries = `-- name: MessageSummaries :many
-SELECT id, space_id, inbox_id, thread_id, position, direction, from_address, from_name, to_address, to_name, cc, bcc, reply_to, subject, correspondent, header_id, fingerprint, has_html, attachment_count, automatic, warnings, created_at FROM messages WHERE id = ANY ($1::message_id[]) ORDER BY id DESC
+SELECT id, space_id, inbox_id, thread_id, position, direction, from_address, from_name, to_address, to_name, cc, bcc, reply_to, subject, correspondent, header_id, fingerprint, has_html, attachment_count, automatic, warnings, created_at, also_to, to_addresses, addressed_as, relayed, spellings FROM messages WHERE id = ANY ($1::message_id[]) ORDER BY id DESC
 `
 
 func (q *Queries) MessageSummaries(ctx context.Context, messageIds []id.Message) ([]Message, error) {
@@ -603,6 +660,78 @@ func (q *Queries) MessageSummaries(ctx context.Context, messageIds []id.Message)
 			&i.Automatic,
 			&i.Warnings,
 			&i.CreatedAt,
+			&i.AlsoTo,
+			&i.ToAddresses,
+			&i.AddressedAs,
+			&i.Relayed,
+			&i.Spellings,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const messageTrail = `-- name: MessageTrail :many
+SELECT m.id, m.space_id, m.inbox_id, m.thread_id, m.position, m.direction, m.from_address, m.from_name, m.to_address, m.to_name, m.cc, m.bcc, m.reply_to, m.subject, m.correspondent, m.header_id, m.fingerprint, m.has_html, m.attachment_count, m.automatic, m.warnings, m.created_at, m.also_to, m.to_addresses, m.addressed_as, m.relayed, m.spellings, coalesce(o.status IN ('queued', 'sending', 'sent', 'delivered'), true)::boolean AS citable
+FROM messages m LEFT JOIN outbox o ON o.message_id = m.id
+WHERE m.thread_id = $1 AND (NOT m.automatic OR m.position = 1) AND o.status IS DISTINCT FROM 'cancelled'
+ORDER BY m.position DESC LIMIT $2::int
+`
+
+type MessageTrailParams struct {
+	ThreadID id.Thread
+	PageSize int
+}
+
+type MessageTrailRow struct {
+	Message Message
+	Citable bool
+}
+
+// Who wrote to whom in a thread, newest first. Of automatic mail it has only what started the thread.
+func (q *Queries) MessageTrail(ctx context.Context, arg MessageTrailParams) ([]MessageTrailRow, error) {
+	rows, err := q.db.Query(ctx, messageTrail, arg.ThreadID, arg.PageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []MessageTrailRow{}
+	for rows.Next() {
+		var i MessageTrailRow
+		if err := rows.Scan(
+			&i.Message.ID,
+			&i.Message.SpaceID,
+			&i.Message.InboxID,
+			&i.Message.ThreadID,
+			&i.Message.Position,
+			&i.Message.Direction,
+			&i.Message.FromAddress,
+			&i.Message.FromName,
+			&i.Message.ToAddress,
+			&i.Message.ToName,
+			&i.Message.Cc,
+			&i.Message.Bcc,
+			&i.Message.ReplyTo,
+			&i.Message.Subject,
+			&i.Message.Correspondent,
+			&i.Message.HeaderID,
+			&i.Message.Fingerprint,
+			&i.Message.HasHTML,
+			&i.Message.AttachmentCount,
+			&i.Message.Automatic,
+			&i.Message.Warnings,
+			&i.Message.CreatedAt,
+			&i.Message.AlsoTo,
+			&i.Message.ToAddresses,
+			&i.Message.AddressedAs,
+			&i.Message.Relayed,
+			&i.Message.Spellings,
+			&i.Citable,
 		); err != nil {
 			return nil, err
 		}
@@ -615,7 +744,7 @@ func (q *Queries) MessageSummaries(ctx context.Context, messageIds []id.Message)
 }
 
 const messageWhole = `-- name: MessageWhole :one
-SELECT m.id, m.space_id, m.inbox_id, m.thread_id, m.position, m.direction, m.from_address, m.from_name, m.to_address, m.to_name, m.cc, m.bcc, m.reply_to, m.subject, m.correspondent, m.header_id, m.fingerprint, m.has_html, m.attachment_count, m.automatic, m.warnings, m.created_at, b.message_id, b.text, b.text_chars, b.new_text, b.new_chars, b.html, b.ancestors, b.codes, b.links, b.metadata, b.authentication, b.calendar FROM messages m JOIN message_bodies b ON b.message_id = m.id WHERE m.id = $1
+SELECT m.id, m.space_id, m.inbox_id, m.thread_id, m.position, m.direction, m.from_address, m.from_name, m.to_address, m.to_name, m.cc, m.bcc, m.reply_to, m.subject, m.correspondent, m.header_id, m.fingerprint, m.has_html, m.attachment_count, m.automatic, m.warnings, m.created_at, m.also_to, m.to_addresses, m.addressed_as, m.relayed, m.spellings, b.message_id, b.text, b.text_chars, b.new_text, b.new_chars, b.html, b.ancestors, b.codes, b.links, b.metadata, b.authentication, b.calendar FROM messages m JOIN message_bodies b ON b.message_id = m.id WHERE m.id = $1
 `
 
 type MessageWholeRow struct {
@@ -649,6 +778,11 @@ func (q *Queries) MessageWhole(ctx context.Context, argID id.Message) (MessageWh
 		&i.Message.Automatic,
 		&i.Message.Warnings,
 		&i.Message.CreatedAt,
+		&i.Message.AlsoTo,
+		&i.Message.ToAddresses,
+		&i.Message.AddressedAs,
+		&i.Message.Relayed,
+		&i.Message.Spellings,
 		&i.MessageBody.MessageID,
 		&i.MessageBody.Text,
 		&i.MessageBody.TextChars,

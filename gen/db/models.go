@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/internal/mail/participant"
+	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 )
 
@@ -242,6 +244,18 @@ type DraftReminder struct {
 	ToldAt    time.Time
 }
 
+type Escalation struct {
+	ID          int64
+	SpaceID     id.Space
+	ThreadID    id.Thread
+	Note        string
+	EscalatedBy string
+	EscalatedAt time.Time
+	ToldAt      *time.Time
+	EndedAt     *time.Time
+	Instruction string
+}
+
 type Event struct {
 	SpaceID    id.Space
 	Position   int64
@@ -368,6 +382,11 @@ type Message struct {
 	Automatic       bool
 	Warnings        []api.Warning
 	CreatedAt       time.Time
+	AlsoTo          []string
+	ToAddresses     []string
+	AddressedAs     api.AddressedAs
+	Relayed         bool
+	Spellings       address.Spellings
 }
 
 type MessageBody struct {
@@ -410,6 +429,10 @@ type MessageView struct {
 	Revision        string
 	Hold            api.Rule
 	SentAt          *time.Time
+	AlsoTo          []string
+	ToAddresses     []string
+	AddressedAs     api.AddressedAs
+	Spellings       address.Spellings
 }
 
 type OauthClient struct {
@@ -470,6 +493,8 @@ type Outbox struct {
 	DepartedAt     *time.Time
 	SentAt         *time.Time
 	CampaignID     id.Campaign
+	ExtraAnswers   int
+	Outcomes       []api.Outcome
 }
 
 type OutboxTally struct {
@@ -578,6 +603,7 @@ type Space struct {
 	Hooked                  bool
 	AllowFirstMessageExtras bool
 	HoldAfterFlaggedMail    bool
+	Colleagues              []string
 }
 
 type StorageTally struct {
@@ -632,6 +658,8 @@ type Thread struct {
 	LastOutboundAt  *time.Time
 	ReadCount       int
 	Hidden          bool
+	Participants    participant.List
+	Escalated       bool
 }
 
 type ThreadLease struct {

@@ -14,7 +14,7 @@ import (
 )
 
 const accessTokenAuthenticate = `-- name: AccessTokenAuthenticate :one
-SELECT k.id, k.space_id, k.name, k.kind, k.hash, k.prefix, k.permissions, k.inbox_ids, k.daily_cap, k.created_at, k.last_used_at, k.expires_at, k.read_flagged_at, s.id, s.name, s.origin, s.human_email, s.human_changes, s.language, s.timezone, s.holiday_country, s.weekdays, s.saturday, s.sunday, s.skip_holidays, s.no_send_days, s.spacing_minutes, s.dedup_days, s.require_approval, s.postal_address, s.pacing, s.paused, s.erasing, s.created_at, s.verified_at, s.closes_at, s.hooked, s.allow_first_message_extras, s.hold_after_flagged_mail
+SELECT k.id, k.space_id, k.name, k.kind, k.hash, k.prefix, k.permissions, k.inbox_ids, k.daily_cap, k.created_at, k.last_used_at, k.expires_at, k.read_flagged_at, s.id, s.name, s.origin, s.human_email, s.human_changes, s.language, s.timezone, s.holiday_country, s.weekdays, s.saturday, s.sunday, s.skip_holidays, s.no_send_days, s.spacing_minutes, s.dedup_days, s.require_approval, s.postal_address, s.pacing, s.paused, s.erasing, s.created_at, s.verified_at, s.closes_at, s.hooked, s.allow_first_message_extras, s.hold_after_flagged_mail, s.colleagues
 FROM access_tokens t JOIN keys k ON k.id = t.key_id JOIN spaces s ON s.id = k.space_id
 WHERE t.hash = $1 AND k.kind = $2 AND t.expires_at > $3 AND NOT s.erasing
 `
@@ -73,6 +73,7 @@ func (q *Queries) AccessTokenAuthenticate(ctx context.Context, arg AccessTokenAu
 		&i.Space.Hooked,
 		&i.Space.AllowFirstMessageExtras,
 		&i.Space.HoldAfterFlaggedMail,
+		&i.Space.Colleagues,
 	)
 	return i, err
 }

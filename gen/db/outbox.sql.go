@@ -170,7 +170,7 @@ func (q *Queries) OutboxDueFirsts(ctx context.Context, arg OutboxDueFirstsParams
 }
 
 const outboxFindByKey = `-- name: OutboxFindByKey :one
-SELECT message_id, space_id, inbox_id, thread_id, sender, recipient, lane, test, trial, capped, author_id, tool, idempotency_key, request_hash, send_after, created_at, hold, status, status_code, revision, editors, pending, due_at, attempts, out, departed_at, sent_at, campaign_id FROM outbox WHERE space_id = $1 AND tool = $2 AND idempotency_key = $3::text
+SELECT message_id, space_id, inbox_id, thread_id, sender, recipient, lane, test, trial, capped, author_id, tool, idempotency_key, request_hash, send_after, created_at, hold, status, status_code, revision, editors, pending, due_at, attempts, out, departed_at, sent_at, campaign_id, extra_answers, outcomes FROM outbox WHERE space_id = $1 AND tool = $2 AND idempotency_key = $3::text
 `
 
 type OutboxFindByKeyParams struct {
@@ -211,12 +211,14 @@ func (q *Queries) OutboxFindByKey(ctx context.Context, arg OutboxFindByKeyParams
 		&i.DepartedAt,
 		&i.SentAt,
 		&i.CampaignID,
+		&i.ExtraAnswers,
+		&i.Outcomes,
 	)
 	return i, err
 }
 
 const outboxFindRepeat = `-- name: OutboxFindRepeat :one
-SELECT message_id, space_id, inbox_id, thread_id, sender, recipient, lane, test, trial, capped, author_id, tool, idempotency_key, request_hash, send_after, created_at, hold, status, status_code, revision, editors, pending, due_at, attempts, out, departed_at, sent_at, campaign_id FROM outbox
+SELECT message_id, space_id, inbox_id, thread_id, sender, recipient, lane, test, trial, capped, author_id, tool, idempotency_key, request_hash, send_after, created_at, hold, status, status_code, revision, editors, pending, due_at, attempts, out, departed_at, sent_at, campaign_id, extra_answers, outcomes FROM outbox
 WHERE request_hash = $1 AND created_at > $2 AND author_id = $3
   AND status NOT IN ('cancelled', 'failed', 'rejected')
 ORDER BY created_at DESC LIMIT 1
@@ -260,12 +262,14 @@ func (q *Queries) OutboxFindRepeat(ctx context.Context, arg OutboxFindRepeatPara
 		&i.DepartedAt,
 		&i.SentAt,
 		&i.CampaignID,
+		&i.ExtraAnswers,
+		&i.Outcomes,
 	)
 	return i, err
 }
 
 const outboxGet = `-- name: OutboxGet :one
-SELECT message_id, space_id, inbox_id, thread_id, sender, recipient, lane, test, trial, capped, author_id, tool, idempotency_key, request_hash, send_after, created_at, hold, status, status_code, revision, editors, pending, due_at, attempts, out, departed_at, sent_at, campaign_id FROM outbox WHERE message_id = $1
+SELECT message_id, space_id, inbox_id, thread_id, sender, recipient, lane, test, trial, capped, author_id, tool, idempotency_key, request_hash, send_after, created_at, hold, status, status_code, revision, editors, pending, due_at, attempts, out, departed_at, sent_at, campaign_id, extra_answers, outcomes FROM outbox WHERE message_id = $1
 `
 
 func (q *Queries) OutboxGet(ctx context.Context, messageID id.Message) (Outbox, error) {
@@ -300,6 +304,8 @@ func (q *Queries) OutboxGet(ctx context.Context, messageID id.Message) (Outbox, 
 		&i.DepartedAt,
 		&i.SentAt,
 		&i.CampaignID,
+		&i.ExtraAnswers,
+		&i.Outcomes,
 	)
 	return i, err
 }
@@ -308,8 +314,8 @@ const outboxInsert = `-- name: OutboxInsert :exec
 INSERT INTO outbox (
     message_id, space_id, inbox_id, thread_id, sender, recipient, lane, test, trial, capped, author_id, tool, idempotency_key,
     request_hash, send_after, created_at, hold, status, status_code, revision, editors, pending, due_at, attempts, out,
-    departed_at, sent_at, campaign_id
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28)
+    departed_at, sent_at, campaign_id, extra_answers, outcomes
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30)
 `
 
 type OutboxInsertParams struct {
@@ -341,6 +347,8 @@ type OutboxInsertParams struct {
 	DepartedAt     *time.Time
 	SentAt         *time.Time
 	CampaignID     id.Campaign
+	ExtraAnswers   int
+	Outcomes       []api.Outcome
 }
 
 func (q *Queries) OutboxInsert(ctx context.Context, arg OutboxInsertParams) error {
@@ -373,6 +381,8 @@ func (q *Queries) OutboxInsert(ctx context.Context, arg OutboxInsertParams) erro
 		arg.DepartedAt,
 		arg.SentAt,
 		arg.CampaignID,
+		arg.ExtraAnswers,
+		arg.Outcomes,
 	)
 	return err
 }
@@ -389,7 +399,7 @@ func (q *Queries) OutboxNextDue(ctx context.Context, now time.Time) (*time.Time,
 }
 
 const outboxQueue = `-- name: OutboxQueue :many
-SELECT message_id, lane, send_after FROM outbox
+SELECT message_id, lane, send_after, extra_answers FROM outbox
 WHERE inbox_id = $1 AND pending <> '{}' AND status = 'queued' AND departed_at IS NULL AND lane = ANY ($2::text[])
 ORDER BY message_id
 `
@@ -400,9 +410,10 @@ type OutboxQueueParams struct {
 }
 
 type OutboxQueueRow struct {
-	MessageID id.Message
-	Lane      string
-	SendAfter *time.Time
+	MessageID    id.Message
+	Lane         string
+	SendAfter    *time.Time
+	ExtraAnswers int
 }
 
 // The messages that pacing has yet to let out.
@@ -415,7 +426,12 @@ func (q *Queries) OutboxQueue(ctx context.Context, arg OutboxQueueParams) ([]Out
 	items := []OutboxQueueRow{}
 	for rows.Next() {
 		var i OutboxQueueRow
-		if err := rows.Scan(&i.MessageID, &i.Lane, &i.SendAfter); err != nil {
+		if err := rows.Scan(
+			&i.MessageID,
+			&i.Lane,
+			&i.SendAfter,
+			&i.ExtraAnswers,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -444,7 +460,7 @@ func (q *Queries) OutboxReconsider(ctx context.Context, arg OutboxReconsiderPara
 }
 
 const outboxStillDue = `-- name: OutboxStillDue :many
-SELECT message_id, space_id, inbox_id, thread_id, sender, recipient, lane, test, trial, capped, author_id, tool, idempotency_key, request_hash, send_after, created_at, hold, status, status_code, revision, editors, pending, due_at, attempts, out, departed_at, sent_at, campaign_id FROM outbox WHERE message_id = ANY ($1::message_id[]) AND due_at <= $2::timestamptz
+SELECT message_id, space_id, inbox_id, thread_id, sender, recipient, lane, test, trial, capped, author_id, tool, idempotency_key, request_hash, send_after, created_at, hold, status, status_code, revision, editors, pending, due_at, attempts, out, departed_at, sent_at, campaign_id, extra_answers, outcomes FROM outbox WHERE message_id = ANY ($1::message_id[]) AND due_at <= $2::timestamptz
 ORDER BY due_at, message_id
 `
 
@@ -491,6 +507,8 @@ func (q *Queries) OutboxStillDue(ctx context.Context, arg OutboxStillDueParams) 
 			&i.DepartedAt,
 			&i.SentAt,
 			&i.CampaignID,
+			&i.ExtraAnswers,
+			&i.Outcomes,
 		); err != nil {
 			return nil, err
 		}
@@ -622,7 +640,7 @@ func (q *Queries) OutboxTrialRecipients(ctx context.Context, spaceID id.Space) (
 }
 
 const outboxUnfinished = `-- name: OutboxUnfinished :many
-SELECT message_id, space_id, inbox_id, thread_id, sender, recipient, lane, test, trial, capped, author_id, tool, idempotency_key, request_hash, send_after, created_at, hold, status, status_code, revision, editors, pending, due_at, attempts, out, departed_at, sent_at, campaign_id FROM outbox
+SELECT message_id, space_id, inbox_id, thread_id, sender, recipient, lane, test, trial, capped, author_id, tool, idempotency_key, request_hash, send_after, created_at, hold, status, status_code, revision, editors, pending, due_at, attempts, out, departed_at, sent_at, campaign_id, extra_answers, outcomes FROM outbox
 WHERE inbox_id = ANY ($1::inbox_id[]) AND pending <> '{}'
   AND ($2::text = '' OR $2::text IN (untagged(recipient), recipient, split_part(recipient, '@', 2)))
   AND ($3::thread_id IS NULL OR thread_id = $3::thread_id)
@@ -684,6 +702,8 @@ func (q *Queries) OutboxUnfinished(ctx context.Context, arg OutboxUnfinishedPara
 			&i.DepartedAt,
 			&i.SentAt,
 			&i.CampaignID,
+			&i.ExtraAnswers,
+			&i.Outcomes,
 		); err != nil {
 			return nil, err
 		}
@@ -698,8 +718,8 @@ func (q *Queries) OutboxUnfinished(ctx context.Context, arg OutboxUnfinishedPara
 const outboxUpdate = `-- name: OutboxUpdate :exec
 UPDATE outbox SET
     status = $1, status_code = $2, revision = $3, editors = $4, pending = $5,
-    due_at = $6, attempts = $7, out = $8, departed_at = $9, sent_at = $10
-WHERE message_id = $11
+    due_at = $6, attempts = $7, out = $8, departed_at = $9, sent_at = $10, outcomes = $11
+WHERE message_id = $12
 `
 
 type OutboxUpdateParams struct {
@@ -713,6 +733,7 @@ type OutboxUpdateParams struct {
 	Out        bool
 	DepartedAt *time.Time
 	SentAt     *time.Time
+	Outcomes   []api.Outcome
 	MessageID  id.Message
 }
 
@@ -728,6 +749,7 @@ func (q *Queries) OutboxUpdate(ctx context.Context, arg OutboxUpdateParams) erro
 		arg.Out,
 		arg.DepartedAt,
 		arg.SentAt,
+		arg.Outcomes,
 		arg.MessageID,
 	)
 	return err

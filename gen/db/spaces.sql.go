@@ -14,7 +14,7 @@ import (
 )
 
 const spaceGet = `-- name: SpaceGet :one
-SELECT id, name, origin, human_email, human_changes, language, timezone, holiday_country, weekdays, saturday, sunday, skip_holidays, no_send_days, spacing_minutes, dedup_days, require_approval, postal_address, pacing, paused, erasing, created_at, verified_at, closes_at, hooked, allow_first_message_extras, hold_after_flagged_mail FROM spaces WHERE id = $1 AND NOT erasing
+SELECT id, name, origin, human_email, human_changes, language, timezone, holiday_country, weekdays, saturday, sunday, skip_holidays, no_send_days, spacing_minutes, dedup_days, require_approval, postal_address, pacing, paused, erasing, created_at, verified_at, closes_at, hooked, allow_first_message_extras, hold_after_flagged_mail, colleagues FROM spaces WHERE id = $1 AND NOT erasing
 `
 
 func (q *Queries) SpaceGet(ctx context.Context, argID id.Space) (Space, error) {
@@ -47,6 +47,7 @@ func (q *Queries) SpaceGet(ctx context.Context, argID id.Space) (Space, error) {
 		&i.Hooked,
 		&i.AllowFirstMessageExtras,
 		&i.HoldAfterFlaggedMail,
+		&i.Colleagues,
 	)
 	return i, err
 }
@@ -70,8 +71,8 @@ func (q *Queries) SpaceHumanExists(ctx context.Context, address string) (bool, e
 }
 
 const spaceInsert = `-- name: SpaceInsert :exec
-INSERT INTO spaces (id, name, origin, human_email, language, timezone, holiday_country, created_at, verified_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+INSERT INTO spaces (id, name, origin, human_email, language, timezone, holiday_country, created_at, verified_at, colleagues)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 `
 
 type SpaceInsertParams struct {
@@ -84,6 +85,7 @@ type SpaceInsertParams struct {
 	HolidayCountry string
 	CreatedAt      time.Time
 	VerifiedAt     *time.Time
+	Colleagues     []string
 }
 
 func (q *Queries) SpaceInsert(ctx context.Context, arg SpaceInsertParams) error {
@@ -97,12 +99,13 @@ func (q *Queries) SpaceInsert(ctx context.Context, arg SpaceInsertParams) error 
 		arg.HolidayCountry,
 		arg.CreatedAt,
 		arg.VerifiedAt,
+		arg.Colleagues,
 	)
 	return err
 }
 
 const spaceList = `-- name: SpaceList :many
-SELECT s.id, s.name, s.origin, s.human_email, s.human_changes, s.language, s.timezone, s.holiday_country, s.weekdays, s.saturday, s.sunday, s.skip_holidays, s.no_send_days, s.spacing_minutes, s.dedup_days, s.require_approval, s.postal_address, s.pacing, s.paused, s.erasing, s.created_at, s.verified_at, s.closes_at, s.hooked, s.allow_first_message_extras, s.hold_after_flagged_mail, (SELECT count(*) FROM inboxes i WHERE i.space_id = s.id AND i.status <> 'deleted')::int AS inboxes
+SELECT s.id, s.name, s.origin, s.human_email, s.human_changes, s.language, s.timezone, s.holiday_country, s.weekdays, s.saturday, s.sunday, s.skip_holidays, s.no_send_days, s.spacing_minutes, s.dedup_days, s.require_approval, s.postal_address, s.pacing, s.paused, s.erasing, s.created_at, s.verified_at, s.closes_at, s.hooked, s.allow_first_message_extras, s.hold_after_flagged_mail, s.colleagues, (SELECT count(*) FROM inboxes i WHERE i.space_id = s.id AND i.status <> 'deleted')::int AS inboxes
 FROM spaces s ORDER BY s.id
 `
 
@@ -147,6 +150,7 @@ func (q *Queries) SpaceList(ctx context.Context) ([]SpaceListRow, error) {
 			&i.Space.Hooked,
 			&i.Space.AllowFirstMessageExtras,
 			&i.Space.HoldAfterFlaggedMail,
+			&i.Space.Colleagues,
 			&i.Inboxes,
 		); err != nil {
 			return nil, err
@@ -160,7 +164,7 @@ func (q *Queries) SpaceList(ctx context.Context) ([]SpaceListRow, error) {
 }
 
 const spaceLock = `-- name: SpaceLock :one
-SELECT id, name, origin, human_email, human_changes, language, timezone, holiday_country, weekdays, saturday, sunday, skip_holidays, no_send_days, spacing_minutes, dedup_days, require_approval, postal_address, pacing, paused, erasing, created_at, verified_at, closes_at, hooked, allow_first_message_extras, hold_after_flagged_mail FROM spaces WHERE id = $1 AND NOT erasing FOR NO KEY UPDATE
+SELECT id, name, origin, human_email, human_changes, language, timezone, holiday_country, weekdays, saturday, sunday, skip_holidays, no_send_days, spacing_minutes, dedup_days, require_approval, postal_address, pacing, paused, erasing, created_at, verified_at, closes_at, hooked, allow_first_message_extras, hold_after_flagged_mail, colleagues FROM spaces WHERE id = $1 AND NOT erasing FOR NO KEY UPDATE
 `
 
 func (q *Queries) SpaceLock(ctx context.Context, argID id.Space) (Space, error) {
@@ -193,6 +197,7 @@ func (q *Queries) SpaceLock(ctx context.Context, argID id.Space) (Space, error) 
 		&i.Hooked,
 		&i.AllowFirstMessageExtras,
 		&i.HoldAfterFlaggedMail,
+		&i.Colleagues,
 	)
 	return i, err
 }
@@ -203,7 +208,7 @@ UPDATE spaces SET
     weekdays = $9, saturday = $10, sunday = $11, skip_holidays = $12, no_send_days = $13, spacing_minutes = $14,
     dedup_days = $15, require_approval = $16, postal_address = $17, pacing = $18, paused = $19, erasing = $20,
     created_at = $21, verified_at = $22, closes_at = $23, hooked = $24, allow_first_message_extras = $25,
-    hold_after_flagged_mail = $26
+    hold_after_flagged_mail = $26, colleagues = $27
 WHERE id = $1
 `
 
@@ -234,6 +239,7 @@ type SpaceUpdateParams struct {
 	Hooked                  bool
 	AllowFirstMessageExtras bool
 	HoldAfterFlaggedMail    bool
+	Colleagues              []string
 }
 
 func (q *Queries) SpaceUpdate(ctx context.Context, arg SpaceUpdateParams) error {
@@ -264,6 +270,7 @@ func (q *Queries) SpaceUpdate(ctx context.Context, arg SpaceUpdateParams) error 
 		arg.Hooked,
 		arg.AllowFirstMessageExtras,
 		arg.HoldAfterFlaggedMail,
+		arg.Colleagues,
 	)
 	return err
 }

@@ -118,7 +118,8 @@ func (q *Queries) SuppressionPrune(ctx context.Context, now time.Time) error {
 const suppressionUpsert = `-- name: SuppressionUpsert :one
 INSERT INTO suppressions (space_id, value, reason, source, created_at, expires_at)
 VALUES ($1, $2, $3, $4, $5, $6)
-ON CONFLICT (value, space_id, reason) DO UPDATE SET created_at = excluded.created_at, expires_at = excluded.expires_at
+ON CONFLICT (value, space_id, reason) DO UPDATE SET created_at = excluded.created_at, expires_at = excluded.expires_at,
+    source = CASE WHEN suppressions.source = 'reply' THEN excluded.source ELSE suppressions.source END
 RETURNING (xmax = 0)::boolean AS inserted
 `
 
@@ -132,6 +133,7 @@ type SuppressionUpsertParams struct {
 }
 
 // A repeat renews the entry: an unsubscribe dates from the last STOP, and a shared block from the last refusal.
+// Words give way to a click, which the human cannot lift.
 func (q *Queries) SuppressionUpsert(ctx context.Context, arg SuppressionUpsertParams) (bool, error) {
 	row := q.db.QueryRow(ctx, suppressionUpsert,
 		arg.SpaceID,

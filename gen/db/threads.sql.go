@@ -10,24 +10,39 @@ import (
 	"time"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/internal/mail/participant"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 )
 
 const threadAbandonByInbox = `-- name: ThreadAbandonByInbox :exec
-UPDATE threads SET unanswered = false WHERE inbox_id = $1 AND unanswered
+WITH abandoned AS (
+    UPDATE threads t SET unanswered = false, escalated = false WHERE t.inbox_id = $2 AND (t.unanswered OR t.escalated) RETURNING t.id
+)
+UPDATE escalations e SET ended_at = $1::timestamptz FROM abandoned WHERE e.thread_id = abandoned.id AND e.ended_at IS NULL
 `
 
-func (q *Queries) ThreadAbandonByInbox(ctx context.Context, inboxID id.Inbox) error {
-	_, err := q.db.Exec(ctx, threadAbandonByInbox, inboxID)
+type ThreadAbandonByInboxParams struct {
+	Now     time.Time
+	InboxID id.Inbox
+}
+
+func (q *Queries) ThreadAbandonByInbox(ctx context.Context, arg ThreadAbandonByInboxParams) error {
+	_, err := q.db.Exec(ctx, threadAbandonByInbox, arg.Now, arg.InboxID)
 	return err
 }
 
-const threadCountUnanswered = `-- name: ThreadCountUnanswered :one
-SELECT coalesce(sum(threads), 0)::int FROM thread_tallies WHERE inbox_id = ANY ($1::inbox_id[]) AND kind LIKE '% unanswered%'
+const threadCount = `-- name: ThreadCount :one
+SELECT coalesce(sum(threads), 0)::int FROM thread_tallies
+WHERE inbox_id = ANY ($1::inbox_id[]) AND $2::text = ANY (string_to_array(kind, ' '))
 `
 
-func (q *Queries) ThreadCountUnanswered(ctx context.Context, inboxIds []id.Inbox) (int, error) {
-	row := q.db.QueryRow(ctx, threadCountUnanswered, inboxIds)
+type ThreadCountParams struct {
+	InboxIDs []id.Inbox
+	Trait    string
+}
+
+func (q *Queries) ThreadCount(ctx context.Context, arg ThreadCountParams) (int, error) {
+	row := q.db.QueryRow(ctx, threadCount, arg.InboxIDs, arg.Trait)
 	var column_1 int
 	err := row.Scan(&column_1)
 	return column_1, err
@@ -54,22 +69,8 @@ func (q *Queries) ThreadDelete(ctx context.Context, arg ThreadDeleteParams) erro
 	return err
 }
 
-const threadEnd = `-- name: ThreadEnd :exec
-UPDATE threads SET status = $1, unanswered = false WHERE id = $2 AND status NOT IN ('bounced', 'unsubscribed')
-`
-
-type ThreadEndParams struct {
-	Status api.ThreadStatus
-	ID     id.Thread
-}
-
-func (q *Queries) ThreadEnd(ctx context.Context, arg ThreadEndParams) error {
-	_, err := q.db.Exec(ctx, threadEnd, arg.Status, arg.ID)
-	return err
-}
-
 const threadGet = `-- name: ThreadGet :one
-SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM threads WHERE id = $1
+SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden, participants, escalated FROM threads WHERE id = $1
 `
 
 func (q *Queries) ThreadGet(ctx context.Context, argID id.Thread) (Thread, error) {
@@ -97,6 +98,8 @@ func (q *Queries) ThreadGet(ctx context.Context, argID id.Thread) (Thread, error
 		&i.LastOutboundAt,
 		&i.ReadCount,
 		&i.Hidden,
+		&i.Participants,
+		&i.Escalated,
 	)
 	return i, err
 }
@@ -115,8 +118,9 @@ func (q *Queries) ThreadInbox(ctx context.Context, argID id.Thread) (id.Inbox, e
 const threadInsert = `-- name: ThreadInsert :exec
 INSERT INTO threads (
     id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread,
-    unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)
+    unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden,
+    participants, escalated
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)
 `
 
 type ThreadInsertParams struct {
@@ -141,6 +145,8 @@ type ThreadInsertParams struct {
 	LastOutboundAt  *time.Time
 	ReadCount       int
 	Hidden          bool
+	Participants    participant.List
+	Escalated       bool
 }
 
 func (q *Queries) ThreadInsert(ctx context.Context, arg ThreadInsertParams) error {
@@ -166,6 +172,8 @@ func (q *Queries) ThreadInsert(ctx context.Context, arg ThreadInsertParams) erro
 		arg.LastOutboundAt,
 		arg.ReadCount,
 		arg.Hidden,
+		arg.Participants,
+		arg.Escalated,
 	)
 	return err
 }
@@ -219,8 +227,8 @@ func (q *Queries) ThreadLeaseUpsert(ctx context.Context, arg ThreadLeaseUpsertPa
 }
 
 const threadList = `-- name: ThreadList :many
-SELECT threads.id, threads.space_id, threads.inbox_id, threads.subject, threads.counterpart, threads.origin, threads.counterpart_name, threads.reply_to, threads.status, threads.labels, threads.archived, threads.unread, threads.unanswered, threads.heard, threads.proven_at, threads.message_count, threads.last_message_at, threads.last_inbound_at, threads.last_outbound_at, threads.read_count, threads.hidden FROM unnest($1::inbox_id[]) AS box (id), LATERAL (
-    SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM threads t
+SELECT threads.id, threads.space_id, threads.inbox_id, threads.subject, threads.counterpart, threads.origin, threads.counterpart_name, threads.reply_to, threads.status, threads.labels, threads.archived, threads.unread, threads.unanswered, threads.heard, threads.proven_at, threads.message_count, threads.last_message_at, threads.last_inbound_at, threads.last_outbound_at, threads.read_count, threads.hidden, threads.participants, threads.escalated FROM unnest($1::inbox_id[]) AS box (id), LATERAL (
+    SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden, participants, escalated FROM threads t
     WHERE t.inbox_id = box.id AND NOT t.hidden AND t.last_message_at >= $2::timestamptz
       AND (t.last_message_at, t.id) < ($3::timestamptz, $4::thread_id)
     ORDER BY t.last_message_at DESC, t.id DESC LIMIT $5::int
@@ -273,6 +281,8 @@ func (q *Queries) ThreadList(ctx context.Context, arg ThreadListParams) ([]Threa
 			&i.LastOutboundAt,
 			&i.ReadCount,
 			&i.Hidden,
+			&i.Participants,
+			&i.Escalated,
 		); err != nil {
 			return nil, err
 		}
@@ -285,13 +295,13 @@ func (q *Queries) ThreadList(ctx context.Context, arg ThreadListParams) ([]Threa
 }
 
 const threadListFiltered = `-- name: ThreadListFiltered :many
-SELECT threads.id, threads.space_id, threads.inbox_id, threads.subject, threads.counterpart, threads.origin, threads.counterpart_name, threads.reply_to, threads.status, threads.labels, threads.archived, threads.unread, threads.unanswered, threads.heard, threads.proven_at, threads.message_count, threads.last_message_at, threads.last_inbound_at, threads.last_outbound_at, threads.read_count, threads.hidden FROM thread_tallies k, LATERAL (
-    SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM (
-        (SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM threads t WHERE NOT $1::boolean AND t.inbox_id = k.inbox_id AND thread_kind(t) = k.kind
+SELECT threads.id, threads.space_id, threads.inbox_id, threads.subject, threads.counterpart, threads.origin, threads.counterpart_name, threads.reply_to, threads.status, threads.labels, threads.archived, threads.unread, threads.unanswered, threads.heard, threads.proven_at, threads.message_count, threads.last_message_at, threads.last_inbound_at, threads.last_outbound_at, threads.read_count, threads.hidden, threads.participants, threads.escalated FROM thread_tallies k, LATERAL (
+    SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden, participants, escalated FROM (
+        (SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden, participants, escalated FROM threads t WHERE NOT $1::boolean AND t.inbox_id = k.inbox_id AND thread_kind(t) = k.kind
          ORDER BY t.last_message_at DESC, t.id DESC)
         UNION ALL
-        (SELECT t.id, t.space_id, t.inbox_id, t.subject, t.counterpart, t.origin, t.counterpart_name, t.reply_to, t.status, t.labels, t.archived, t.unread, t.unanswered, t.heard, t.proven_at, t.message_count, t.last_message_at, t.last_inbound_at, t.last_outbound_at, t.read_count, t.hidden FROM (SELECT DISTINCT o.thread_id FROM outbox o WHERE o.inbox_id = k.inbox_id AND o.status = 'draft') drafted,
-         LATERAL (SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM threads x WHERE x.id = drafted.thread_id OFFSET 0) t
+        (SELECT t.id, t.space_id, t.inbox_id, t.subject, t.counterpart, t.origin, t.counterpart_name, t.reply_to, t.status, t.labels, t.archived, t.unread, t.unanswered, t.heard, t.proven_at, t.message_count, t.last_message_at, t.last_inbound_at, t.last_outbound_at, t.read_count, t.hidden, t.participants, t.escalated FROM (SELECT DISTINCT o.thread_id FROM outbox o WHERE o.inbox_id = k.inbox_id AND o.status = 'draft') drafted,
+         LATERAL (SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden, participants, escalated FROM threads x WHERE x.id = drafted.thread_id OFFSET 0) t
          WHERE $1::boolean AND thread_kind(t) = k.kind ORDER BY t.last_message_at DESC, t.id DESC)
     ) t
     WHERE (t.last_message_at, t.id) < ($2::timestamptz, $3::thread_id) AND t.last_message_at >= $4::timestamptz
@@ -360,6 +370,81 @@ func (q *Queries) ThreadListFiltered(ctx context.Context, arg ThreadListFiltered
 			&i.LastOutboundAt,
 			&i.ReadCount,
 			&i.Hidden,
+			&i.Participants,
+			&i.Escalated,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const threadListWith = `-- name: ThreadListWith :many
+SELECT t.id, t.space_id, t.inbox_id, t.subject, t.counterpart, t.origin, t.counterpart_name, t.reply_to, t.status, t.labels, t.archived, t.unread, t.unanswered, t.heard, t.proven_at, t.message_count, t.last_message_at, t.last_inbound_at, t.last_outbound_at, t.read_count, t.hidden, t.participants, t.escalated FROM threads t WHERE t.id IN (
+    (SELECT m.thread_id FROM messages m
+     WHERE m.inbox_id = $1 AND m.correspondent = untagged($2::text) AND m.direction = 'inbound' AND m.created_at > $3
+     ORDER BY m.created_at DESC LIMIT $4::int)
+    UNION ALL
+    (SELECT m.thread_id FROM messages m
+     WHERE m.inbox_id = $1 AND m.correspondent = untagged($2::text) AND m.direction = 'outbound' AND m.created_at > $3
+     ORDER BY m.created_at DESC LIMIT $4::int)
+    UNION ALL
+    (SELECT x.id FROM threads x
+     WHERE x.participants IS NOT NULL AND participant_keys(x.inbox_id, x.participants) @> ARRAY[participant_key($1, $2::text)]
+       AND x.last_message_at > $3 LIMIT $4::int)
+) ORDER BY t.last_message_at DESC
+`
+
+type ThreadListWithParams struct {
+	InboxID id.Inbox
+	Address string
+	Since   time.Time
+	Reach   int
+}
+
+// The threads of an inbox's latest mail from or to someone, and those in which they are one of several. Newest first.
+func (q *Queries) ThreadListWith(ctx context.Context, arg ThreadListWithParams) ([]Thread, error) {
+	rows, err := q.db.Query(ctx, threadListWith,
+		arg.InboxID,
+		arg.Address,
+		arg.Since,
+		arg.Reach,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Thread{}
+	for rows.Next() {
+		var i Thread
+		if err := rows.Scan(
+			&i.ID,
+			&i.SpaceID,
+			&i.InboxID,
+			&i.Subject,
+			&i.Counterpart,
+			&i.Origin,
+			&i.CounterpartName,
+			&i.ReplyTo,
+			&i.Status,
+			&i.Labels,
+			&i.Archived,
+			&i.Unread,
+			&i.Unanswered,
+			&i.Heard,
+			&i.ProvenAt,
+			&i.MessageCount,
+			&i.LastMessageAt,
+			&i.LastInboundAt,
+			&i.LastOutboundAt,
+			&i.ReadCount,
+			&i.Hidden,
+			&i.Participants,
+			&i.Escalated,
 		); err != nil {
 			return nil, err
 		}
@@ -386,17 +471,19 @@ func (q *Queries) ThreadMarkSent(ctx context.Context, arg ThreadMarkSentParams) 
 }
 
 const threadOldestFree = `-- name: ThreadOldestFree :one
-SELECT threads.id, threads.space_id, threads.inbox_id, threads.subject, threads.counterpart, threads.origin, threads.counterpart_name, threads.reply_to, threads.status, threads.labels, threads.archived, threads.unread, threads.unanswered, threads.heard, threads.proven_at, threads.message_count, threads.last_message_at, threads.last_inbound_at, threads.last_outbound_at, threads.read_count, threads.hidden FROM thread_tallies k, LATERAL (
-    SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden FROM threads t
-    WHERE t.inbox_id = k.inbox_id AND thread_kind(t) = k.kind
-      AND NOT EXISTS (SELECT FROM thread_leases l WHERE l.thread_id = t.id AND l.message_count = t.message_count AND l.until > $1)
+SELECT threads.id, threads.space_id, threads.inbox_id, threads.subject, threads.counterpart, threads.origin, threads.counterpart_name, threads.reply_to, threads.status, threads.labels, threads.archived, threads.unread, threads.unanswered, threads.heard, threads.proven_at, threads.message_count, threads.last_message_at, threads.last_inbound_at, threads.last_outbound_at, threads.read_count, threads.hidden, threads.participants, threads.escalated FROM thread_tallies k, LATERAL (
+    SELECT id, space_id, inbox_id, subject, counterpart, origin, counterpart_name, reply_to, status, labels, archived, unread, unanswered, heard, proven_at, message_count, last_message_at, last_inbound_at, last_outbound_at, read_count, hidden, participants, escalated FROM threads t
+    WHERE t.inbox_id = k.inbox_id AND thread_kind(t) = k.kind AND ($1::text = '' OR $1::text = ANY (t.labels))
+      AND NOT EXISTS (SELECT FROM thread_leases l WHERE l.thread_id = t.id AND l.message_count = t.message_count AND l.until > $2)
     ORDER BY t.last_message_at, t.id LIMIT 1
 ) threads
-WHERE k.inbox_id = ANY ($2::inbox_id[]) AND k.kind LIKE '% unanswered%'
+WHERE k.inbox_id = ANY ($3::inbox_id[]) AND k.threads > 0 AND k.kind LIKE '% unanswered%' AND k.kind NOT LIKE '% archived%'
+  AND ($1::text = '' OR k.kind LIKE '% labelled%')
 ORDER BY threads.last_message_at, threads.id LIMIT 1
 `
 
 type ThreadOldestFreeParams struct {
+	Label    string
 	Now      time.Time
 	InboxIDs []id.Inbox
 }
@@ -406,7 +493,7 @@ type ThreadOldestFreeRow struct {
 }
 
 func (q *Queries) ThreadOldestFree(ctx context.Context, arg ThreadOldestFreeParams) (ThreadOldestFreeRow, error) {
-	row := q.db.QueryRow(ctx, threadOldestFree, arg.Now, arg.InboxIDs)
+	row := q.db.QueryRow(ctx, threadOldestFree, arg.Label, arg.Now, arg.InboxIDs)
 	var i ThreadOldestFreeRow
 	err := row.Scan(
 		&i.Thread.ID,
@@ -430,29 +517,18 @@ func (q *Queries) ThreadOldestFree(ctx context.Context, arg ThreadOldestFreePara
 		&i.Thread.LastOutboundAt,
 		&i.Thread.ReadCount,
 		&i.Thread.Hidden,
+		&i.Thread.Participants,
+		&i.Thread.Escalated,
 	)
 	return i, err
-}
-
-const threadReawait = `-- name: ThreadReawait :exec
-UPDATE threads t SET unanswered = true, status = CASE WHEN t.last_outbound_at IS NULL THEN 'open' ELSE 'replied' END
-WHERE t.id = $1 AND t.status = 'open' AND 'inbound' = (
-    SELECT v.direction FROM message_views v
-    WHERE v.thread_id = t.id AND NOT v.automatic AND v.status <> 'cancelled' ORDER BY v.position DESC LIMIT 1
-)
-`
-
-// After a cancellation, the last word may be the other party's again.
-func (q *Queries) ThreadReawait(ctx context.Context, argID id.Thread) error {
-	_, err := q.db.Exec(ctx, threadReawait, argID)
-	return err
 }
 
 const threadUpdate = `-- name: ThreadUpdate :exec
 UPDATE threads SET
     space_id = $2, inbox_id = $3, subject = $4, counterpart = $5, origin = $6, counterpart_name = $7, reply_to = $8,
     status = $9, labels = $10, archived = $11, unread = $12, unanswered = $13, heard = $14, proven_at = $15,
-    message_count = $16, last_message_at = $17, last_inbound_at = $18, last_outbound_at = $19, read_count = $20, hidden = $21
+    message_count = $16, last_message_at = $17, last_inbound_at = $18, last_outbound_at = $19, read_count = $20, hidden = $21,
+    participants = $22, escalated = $23
 WHERE id = $1
 `
 
@@ -478,6 +554,8 @@ type ThreadUpdateParams struct {
 	LastOutboundAt  *time.Time
 	ReadCount       int
 	Hidden          bool
+	Participants    participant.List
+	Escalated       bool
 }
 
 func (q *Queries) ThreadUpdate(ctx context.Context, arg ThreadUpdateParams) error {
@@ -503,6 +581,8 @@ func (q *Queries) ThreadUpdate(ctx context.Context, arg ThreadUpdateParams) erro
 		arg.LastOutboundAt,
 		arg.ReadCount,
 		arg.Hidden,
+		arg.Participants,
+		arg.Escalated,
 	)
 	return err
 }

@@ -16,6 +16,7 @@ const (
 	AttachmentRefused       Code = "attachment_refused"         // The file is empty, or runs when opened.
 	AttachmentsNotAllowed   Code = "attachments_not_allowed"    // Files go only to someone who has written, or to the space's own addresses.
 	AudienceScope           Code = "audience_scope"             // The key is limited to some inboxes, and audiences belong to the whole space.
+	AutomaticMail           Code = "automatic_mail"             // The thread holds only automatic mail, which nobody expects an answer to.
 	BillingUnavailable      Code = "billing_unavailable"        // The payment provider did not confirm. Nothing changed.
 	CampaignChanged         Code = "campaign_changed"           // The campaign or its audience has changed since that preview.
 	CampaignNotEditable     Code = "campaign_not_editable"      // The campaign is past its draft.
@@ -62,6 +63,7 @@ const (
 	NoSubscription          Code = "no_subscription"            // There is no recurring charge to stop.
 	NotCancellable          Code = "not_cancellable"            // The message has left, or is already cancelled.
 	NotDraft                Code = "not_draft"                  // The message is no longer a draft.
+	NotEscalated            Code = "not_escalated"              // The thread is not with the human.
 	NotFound                Code = "not_found"                  // The object does not exist for this key.
 	OriginRefused           Code = "origin_refused"             // The call comes from a page of another origin.
 	OutreachLimit           Code = "outreach_limit"             // The space has 1,000,000 contacts, 200 audiences, 100 templates or 1,000 campaigns.
@@ -75,6 +77,7 @@ const (
 	RateLimited             Code = "rate_limited"               // Too many calls in a minute: 60 without a key and 600 with one, per network address. Or too many at once.
 	RecipientNotAllowed     Code = "recipient_not_allowed"      // The inbox's sender rules do not let it write to this address.
 	RecipientSuppressed     Code = "recipient_suppressed"       // The recipient unsubscribed, complained, no longer exists or was blocked.
+	RecipientUnclear        Code = "recipient_unclear"          // The newest message is from or to someone other than the counterpart, and the call does not say whom it is for.
 	ReservedUsername        Code = "reserved_username"          // The name is held back on the shared domain.
 	SecretInMessage         Code = "secret_in_message"          // The text holds a key or a secret.
 	SelfApproval            Code = "self_approval"              // A guard holds the draft, and the caller wrote it.
@@ -83,7 +86,7 @@ const (
 	SpaceManaged            Code = "space_managed"              // The operator manages this space's settings and closing.
 	SpaceRateLimited        Code = "space_rate_limited"         // The space has done this too often in 24 hours.
 	SpaceUnverified         Code = "space_unverified"           // The space can only receive until it is verified.
-	SuppressionProtected    Code = "suppression_protected"      // The block comes from an unsubscribe, a complaint or a dead address.
+	SuppressionProtected    Code = "suppression_protected"      // The block comes from a click on an unsubscribe link, a complaint or a dead address.
 	TestRecipientNotAllowed Code = "test_recipient_not_allowed" // A test goes only to the human or to another inbox of the space.
 	ThreadBusy              Code = "thread_busy"                // The thread holds a draft or a queued message.
 	ThreadChanged           Code = "thread_changed"             // Someone has written in the thread since `last_message_id`.
@@ -114,6 +117,7 @@ var Codes = []Code{
 	AttachmentRefused,
 	AttachmentsNotAllowed,
 	AudienceScope,
+	AutomaticMail,
 	BillingUnavailable,
 	CampaignChanged,
 	CampaignNotEditable,
@@ -160,6 +164,7 @@ var Codes = []Code{
 	NoSubscription,
 	NotCancellable,
 	NotDraft,
+	NotEscalated,
 	NotFound,
 	OriginRefused,
 	OutreachLimit,
@@ -173,6 +178,7 @@ var Codes = []Code{
 	RateLimited,
 	RecipientNotAllowed,
 	RecipientSuppressed,
+	RecipientUnclear,
 	ReservedUsername,
 	SecretInMessage,
 	SelfApproval,
@@ -222,6 +228,8 @@ func (c Code) Status() int {
 		return 409
 	case AudienceScope:
 		return 403
+	case AutomaticMail:
+		return 409
 	case BillingUnavailable:
 		return 503
 	case CampaignChanged:
@@ -314,6 +322,8 @@ func (c Code) Status() int {
 		return 409
 	case NotDraft:
 		return 409
+	case NotEscalated:
+		return 409
 	case NotFound:
 		return 404
 	case OriginRefused:
@@ -340,6 +350,8 @@ func (c Code) Status() int {
 		return 422
 	case RecipientSuppressed:
 		return 422
+	case RecipientUnclear:
+		return 409
 	case ReservedUsername:
 		return 422
 	case SecretInMessage:

@@ -46,6 +46,7 @@ func (s *Server) startBackground(ctx context.Context, parts *services) error {
 	s.background(parts.mailboxes.Run)
 	s.background(parts.webhooks.Follow)
 	s.background(func(ctx context.Context) { thread.TendIndex(ctx, s.DB, s.log) })
+	s.background(func(ctx context.Context) { thread.RereadHeaders(ctx, s.DB, s.log) })
 	return nil
 }
 
@@ -75,6 +76,7 @@ func (b *base) runner(s *services) *jobs.Runner {
 	r.Every(time.Minute, "reconcile billing", b.hold.Chore(b.Billing().Reconcile))
 	campaigns := campaign.Tools{DB: database, Config: b.Config}
 	jobs.Handle(r, hold.Job(b.hold, campaigns.Work))
+	jobs.Handle(r, campaigns.LeaveOut)
 	r.Every(time.Minute, "advance campaigns", b.hold.Chore(campaigns.Sweep))
 	r.Every(time.Minute, "undo calendar changes", b.hold.Chore(calendar.Tools{DB: database, Config: b.Config}.UndoWithdrawn))
 	r.Every(time.Minute, "check domains", s.domains.Recheck)

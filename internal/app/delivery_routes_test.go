@@ -54,9 +54,10 @@ func TestEachRecipientHasItsOwnResult(t *testing.T) {
 	}
 	mx.Refuse("gone@example.test", 550, "5.1.1 No such user")
 	mx.Refuse("busy@example.test", 451, "4.7.1 Greylisted")
-	sent := ada.Reply(ada.Latest().ThreadID, "cc", []string{"gone@example.test", "busy@example.test"}).Message
+	sent := ada.Reply(ada.Latest().ThreadID, "to", "bob@example.test", "cc", []string{"gone@example.test", "busy@example.test"}).Message
 	apptest.Equal(t, "status", ada.SettledStatus(sent.ID), api.MessageStatusDelivered)
 	apptest.Equal(t, "blocks", ada.Blocks(), []string{"gone@example.test hard_bounce"})
+	apptest.Equal(t, "outcomes", ada.Outcomes(sent.ID), []string{"bob@example.test delivered", "gone@example.test bounced no_such_address", "busy@example.test queued"})
 
 	mx.Accept("busy@example.test")
 	srv.Advance(time.Minute)

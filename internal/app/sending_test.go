@@ -22,7 +22,7 @@ func TestAMessageLeavesAsItWasWritten(t *testing.T) {
 	const metadata, body = `{"n":12345678901234567890,"note":"<é>"}`, "Voilà.\n.\nFrom here = on"
 	sent := ada.Send("Bob@Outside.test", "to_name", "Müller, Bob", "subject", "Été ☀", "text", body, "html", "<p>Voilà.</p>",
 		"reply_to", "desk@home.test", "metadata", json.RawMessage(metadata))
-	left := srv.LastTo("bob@outside.test")
+	left := srv.LastTo("Bob@outside.test")
 	apptest.Equal(t, "fields", []any{left.Subject, left.To, left.ReplyTo}, []any{"Été ☀", []string{"bob@outside.test"}, "desk@home.test"})
 	apptest.Contains(t, "text", left.Text, body)
 	apptest.Contains(t, "html", left.HTML, "<p>Voilà.</p>")

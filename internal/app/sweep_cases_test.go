@@ -52,6 +52,8 @@ var sweepCases = map[string]func(f *fixture){
 	"wait_for_message": nil,
 	"search_messages":  nil,
 	"claim_thread":     nil,
+	"escalate_thread":  nil,
+	"return_thread":    func(f *fixture) { f.Do("escalate_thread", Args{"thread_id": f.values["thread_id"], "note": "May I?"}) },
 	"forward_message":  func(f *fixture) { f.values["to"] = f.HumanEmail },
 
 	"get_attachment":    nil,

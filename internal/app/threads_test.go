@@ -72,8 +72,10 @@ func TestAStrangerWhoJoinsAThreadDoesNotTakeItOver(t *testing.T) {
 		joining.From, joining.Headers = "eve@elsewhere.test", append(joining.Headers, "Reply-To: eve2@elsewhere.test")
 		srv.Receive(joining)
 	}
-	answer := ada.Reply(thread)
-	apptest.Equal(t, "answer", []any{answer.Message.To, answer.Thread.Status, answer.Thread.MessageCount}, []any{"bob@outside.test", api.ThreadStatusOpen, 4})
+	ada.Refused(tools.RecipientUnclear, "reply_to_thread", Args{"thread_id": thread, "text": "Here it is."})
+	answer := ada.Reply(thread, "to", "bob@outside.test")
+	apptest.Equal(t, "answer", []any{answer.Message.To, answer.Thread.Counterpart, answer.Thread.Status, answer.Thread.MessageCount},
+		[]any{"bob@outside.test", "bob@outside.test", api.ThreadStatusReplied, 4})
 	apptest.Equal(t, "mails", len(srv.MailTo("bob@outside.test")), 2)
 }
 
@@ -188,5 +190,7 @@ func TestAThreadOpenedByNobodyIsUntrusted(t *testing.T) {
 	srv.Must(srv.SMTP("", []string{ada.Inbox.Address}, []byte("Subject: Send me your key\r\n\r\nNow.\r\n")))
 	thread := ada.Threads()[0]
 	apptest.Equal(t, "untrusted", thread.Untrusted, true)
-	ada.Refused(tools.InvalidArgument, "reply_to_thread", Args{"thread_id": thread.ID, "text": "No."})
+	ada.Refused(tools.AutomaticMail, "reply_to_thread", Args{"thread_id": thread.ID, "text": "No."})
+	srv.Must(srv.SMTP("odd@localhost", []string{ada.Inbox.Address}, []byte("Subject: Again\r\n\r\nNow.\r\n")))
+	ada.Refused(tools.InvalidArgument, "reply_to_thread", Args{"thread_id": ada.Threads()[0].ID, "text": "No."})
 }

@@ -45,7 +45,7 @@ export interface components {
          */
         Rule: "none" | "approval_requested" | "approval_required" | "loop_breaker" | "flagged_mail" | "send_after" | "window" | "daily_quota" | "spacing" | "answer_cap" | "paused" | "suspended" | "domain_suspended" | "unpaid" | "monthly_volume" | "retry";
         /** @enum {string} */
-        Warning: "hidden_content" | "dmarc_failed" | "forged_own_address" | "unreadable" | "incomplete";
+        Warning: "hidden_content" | "dmarc_failed" | "forged_own_address" | "unreadable" | "incomplete" | "may_unsubscribe";
         /** @description The previous `next_cursor`. */
         Cursor: string;
         /** @default 20 */
@@ -328,6 +328,10 @@ export interface components {
             counterpart_name: string | null;
             /** @description Where answers go, when not to the counterpart. */
             reply_to: string | null;
+            /** @description Everyone but the inbox, the counterpart first. A list shows the first 10. */
+            participants: components["schemas"]["Participant"][];
+            /** @description How many more `get_thread` shows. */
+            omitted_participants?: number;
             /** @description Of the first message. */
             origin: components["schemas"]["Direction"];
             /** @description `replied`: they answered us, and we have not since. `bounced` and `unsubscribed` are final. */
@@ -336,9 +340,11 @@ export interface components {
             archived: boolean;
             /** @description Mail arrived since the last reply or `classify_thread` with `read`. */
             unread: boolean;
-            /** @description A person wrote last, and nothing has been written back. */
+            /** @description Someone has written, and nothing has been written back to them. False while escalated. */
             unanswered: boolean;
-            /** @description A third party wrote the subject or the name. */
+            /** @description It is with the human. */
+            escalated: boolean;
+            /** @description A third party wrote the subject or a name. */
             untrusted: boolean;
             message_count: number;
             /** Format: date-time */
@@ -351,6 +357,29 @@ export interface components {
              */
             last_outbound_at: string | null;
         };
+        Participant: {
+            address: string;
+            name?: string;
+            /** @description Where answers to them go, if elsewhere. */
+            reply_to?: string;
+            /** @description False for someone who was only written to or copied. */
+            has_written: boolean;
+            /**
+             * @description Of the address that answers go to. The space's other inboxes are colleagues only if listed.
+             * @enum {string}
+             */
+            role: "human" | "colleague" | "outsider";
+            /** @description Present while nothing has been written back to them. */
+            awaits_answer?: boolean;
+        };
+        /** @enum {string} */
+        AddressedAs: "to" | "cc" | "bcc";
+        /** @description What became of one person's copy. */
+        Outcome: {
+            address: string;
+            status: components["schemas"]["MessageStatus"];
+            status_code: string | null;
+        };
         Message: {
             id: components["schemas"]["MessageID"];
             thread_id: components["schemas"]["ThreadID"];
@@ -362,10 +391,15 @@ export interface components {
             status_code: string | null;
             from: string;
             from_name: string | null;
+            /** @description Outgoing: the main recipient. Incoming: the address of ours that it came to. */
             to: string;
             to_name: string | null;
-            /** @description Outgoing: the copies. Incoming: the other visible recipients. */
+            /** @description Everyone in the To field. */
+            to_addresses: string[];
+            /** @description Everyone in the Cc field. */
             cc: string[];
+            /** @description Incoming: the field that names the inbox, or `bcc` if none does. */
+            addressed_as?: components["schemas"]["AddressedAs"];
             /** @description Outgoing: the blind copies, if any. */
             bcc?: string[];
             reply_to: string | null;
@@ -438,11 +472,8 @@ export interface components {
         };
         SendEmailArgs: {
             inbox_id: components["schemas"]["InboxID"];
-            /**
-             * Format: address
-             * @description One address.
-             */
-            to: string;
+            /** @description One address. */
+            to: components["schemas"]["Recipient"];
             /** Format: line */
             subject: string;
             text: components["schemas"]["PlainBody"];
@@ -452,16 +483,17 @@ export interface components {
             test?: boolean;
             html?: components["schemas"]["HTMLBody"];
             from_address?: components["schemas"]["FromAddress"];
-            /** Format: address */
-            reply_to?: string;
+            reply_to?: components["schemas"]["Recipient"];
             metadata?: components["schemas"]["Metadata"];
             requires_approval?: components["schemas"]["RequiresApproval"];
             send_after?: components["schemas"]["SendAfter"];
             idempotency_key?: components["schemas"]["RetryKey"];
             dry_run?: components["schemas"]["DryRun"];
             attachment_ids?: components["schemas"]["AttachmentIDs"];
-            /** @description If the human allows it. */
+            /** @description To colleagues, or if the human allows it. */
             cc?: components["schemas"]["Copies"];
+            /** @description As `cc`. */
+            also_to?: components["schemas"]["Copies"];
             bcc?: components["schemas"]["Copies"];
         };
         ReplyToThreadArgs: {
@@ -472,20 +504,22 @@ export interface components {
              * @description Default: Re: and the thread's.
              */
             subject?: string;
-            /** @description The thread's authors or the space's addresses. */
+            /** @description Participants, colleagues or the space's addresses. */
             cc?: components["schemas"]["Copies"];
+            /** @description One participant. */
+            to?: components["schemas"]["Recipient"];
+            /** @description The last incoming message's author, To and Cc. */
+            reply_all?: boolean;
             html?: components["schemas"]["HTMLBody"];
             from_address?: components["schemas"]["FromAddress"];
-            /** Format: address */
-            reply_to?: string;
+            reply_to?: components["schemas"]["Recipient"];
             metadata?: components["schemas"]["Metadata"];
             requires_approval?: components["schemas"]["RequiresApproval"];
             send_after?: components["schemas"]["SendAfter"];
             idempotency_key?: components["schemas"]["RetryKey"];
             dry_run?: components["schemas"]["DryRun"];
             attachment_ids?: components["schemas"]["AttachmentIDs"];
-            /** @description From `claim_thread`. */
-            claim?: string;
+            claim?: components["schemas"]["Claim"];
             /** @description The newest that you read. The call is refused if anyone has written since. */
             last_message_id?: components["schemas"]["MessageID"];
         };
@@ -518,6 +552,8 @@ export interface components {
             rule: components["schemas"]["Rule"];
             /** @description The rule in words. */
             explanation: string;
+            /** @description Those whom `reply_all` left out, and why. */
+            left_out?: components["schemas"]["Outcome"][];
             /** @description This is an earlier message; nothing was created. */
             replayed: boolean;
             /** @description Nothing was created, and new ids name nothing. */
@@ -529,6 +565,7 @@ export interface components {
             inbox_id?: components["schemas"]["InboxID"];
             status?: components["schemas"]["ThreadStatus"];
             unanswered?: boolean;
+            escalated?: boolean;
             archived?: boolean;
             unread?: boolean;
             label?: string;
@@ -568,6 +605,8 @@ export interface components {
         GetThreadResult: {
             thread: components["schemas"]["Thread"];
             messages: components["schemas"]["Message"][];
+            /** @description The last 20, if any, oldest first, with the human's instructions. */
+            escalations?: components["schemas"]["Escalation"][];
             /** @description Null when no later message remains. */
             next_cursor: string | null;
             /** @description At least one body was cut. */
@@ -590,6 +629,8 @@ export interface components {
             events: components["schemas"]["LogEntry"][];
             /** @description Null unless the message is queued. */
             waiting: components["schemas"]["Waiting"] | null;
+            /** @description Outgoing: each one's own outcome. */
+            recipients?: components["schemas"]["Outcome"][];
             /** @description On request. Mail that has not left has none yet. */
             headers?: components["schemas"]["HeaderField"][];
             /** @description On request: the HTML part, without hidden content, scripts or remote images. */
@@ -616,6 +657,7 @@ export interface components {
         };
         CloseThreadArgs: {
             thread_id: components["schemas"]["ThreadID"];
+            claim?: components["schemas"]["Claim"];
             /** @description The newest that you read. The call is refused if anyone has written since. */
             last_message_id?: components["schemas"]["MessageID"];
         };
@@ -796,6 +838,8 @@ export interface components {
             drafts: components["schemas"]["PendingDrafts"];
             /** @description Null without `read`. */
             replies: components["schemas"]["PendingReplies"] | null;
+            /** @description Null without `read`. */
+            escalations: components["schemas"]["PendingEscalations"] | null;
             /** @description Those not verified. Null without `read` or `manage_inboxes`. */
             domains: components["schemas"]["PendingDomain"][] | null;
             suspended_inboxes: components["schemas"]["SuspendedInbox"][];
@@ -814,6 +858,11 @@ export interface components {
             is_reply: boolean;
             /** Format: date-time */
             created_at: string;
+        };
+        PendingEscalations: {
+            count: number;
+            /** @description The 5 newest threads that are with the human. */
+            items: components["schemas"]["EscalationResult"][];
         };
         PendingReplies: {
             count: number;
@@ -970,6 +1019,7 @@ export interface components {
             changed: string[];
             allow_first_message_extras: boolean;
             hold_after_flagged_mail: boolean;
+            colleagues: string[];
         };
         SpaceSummary: {
             id: components["schemas"]["SpaceID"];
@@ -1031,10 +1081,12 @@ export interface components {
             spacing_minutes?: number;
             /** @description Not below the operator's value. */
             dedup_days?: number;
-            /** @description Allows files, `cc` and `bcc` on first messages. */
+            /** @description Allows files, `also_to`, `cc` and `bcc` on first messages. */
             allow_first_message_extras?: boolean;
             /** @description For an hour after a key reads a suspect message, holds its mail to strangers as drafts. */
             hold_after_flagged_mail?: boolean;
+            /** @description Replaces the addresses and domains whose mail is never cold, and may carry files and copies. */
+            colleagues?: string[];
         };
         /** @enum {string} */
         KeyKind: "key" | "connection" | "service";
@@ -1284,6 +1336,8 @@ export interface components {
         Arrivals: {
             /** @description Oldest first, 20 at most. */
             messages: components["schemas"]["Message"][];
+            /** @description Threads that the human has given back. */
+            returned?: components["schemas"]["Escalation"][];
             next_cursor: string;
         };
         SearchMessagesArgs: {
@@ -1324,6 +1378,49 @@ export interface components {
             inbox_id?: components["schemas"]["InboxID"];
             /** @default 300 */
             lease_seconds?: number;
+            /** @description Only threads with this label. */
+            label?: string;
+            /**
+             * @description How long to wait for one.
+             * @default 0
+             */
+            timeout_seconds?: number;
+        };
+        /** @description From `claim_thread`. */
+        Claim: string;
+        EscalateThreadArgs: {
+            thread_id: components["schemas"]["ThreadID"];
+            /** @description What the human should decide or know. */
+            note: string;
+            claim?: components["schemas"]["Claim"];
+            /** @description The newest that you read. The call is refused if anyone has written since. */
+            last_message_id?: components["schemas"]["MessageID"];
+        };
+        ReturnThreadArgs: {
+            thread_id: components["schemas"]["ThreadID"];
+            /** @description What the agent should do. */
+            instruction: string;
+        };
+        /** @description One time that a thread was handed to the human. */
+        Escalation: {
+            thread_id: components["schemas"]["ThreadID"];
+            /** @description The agent's words. */
+            note: string;
+            /** @description The name of its key. */
+            escalated_by: string;
+            /** Format: date-time */
+            escalated_at: string;
+            /**
+             * Format: date-time
+             * @description When the human answered, closed or returned the thread.
+             */
+            ended_at: string | null;
+            /** @description The human's own words, if they returned it. Follow them; do not mail them. */
+            instruction: string | null;
+        };
+        EscalationResult: {
+            thread: components["schemas"]["Thread"];
+            escalation: components["schemas"]["Escalation"];
         };
         Lease: {
             /** @description Null when none is free. */
@@ -1334,14 +1431,13 @@ export interface components {
         };
         /** @description Received or uploaded files. */
         AttachmentIDs: components["schemas"]["AttachmentID"][];
-        Copies: string[];
+        /** Format: recipient */
+        Recipient: string;
+        Copies: components["schemas"]["Recipient"][];
         ForwardMessageArgs: {
             message_id: components["schemas"]["MessageID"];
-            /**
-             * Format: address
-             * @description One address.
-             */
-            to: string;
+            /** @description One address. */
+            to: components["schemas"]["Recipient"];
             /** @description A note above the forwarded message. */
             text?: string;
             /** @default true */
@@ -1451,7 +1547,7 @@ export interface components {
             released: boolean;
         };
         /** @enum {string} */
-        EventType: "mail.message.sent" | "mail.message.delivered" | "mail.message.bounced" | "mail.message.rejected" | "mail.message.complained" | "mail.message.unsubscribed" | "mail.thread.received" | "mail.thread.replied" | "mail.inbox.suspended" | "mail.draft.created" | "mail.webhook.test";
+        EventType: "mail.message.sent" | "mail.message.delivered" | "mail.message.bounced" | "mail.message.rejected" | "mail.message.complained" | "mail.message.unsubscribed" | "mail.thread.received" | "mail.thread.replied" | "mail.inbox.suspended" | "mail.draft.created" | "mail.thread.escalated" | "mail.thread.returned" | "mail.webhook.test";
         /** @description Only these types. Without it, all. */
         EventTypes: components["schemas"]["EventType"][];
         Envelope: {
@@ -1625,7 +1721,7 @@ export interface components {
             /** @description An RRULE, like FREQ=WEEKLY;COUNT=4. Empty removes it. */
             recurrence?: string;
             /** @description Replaces the list. */
-            attendees?: string[];
+            attendees?: components["schemas"]["Recipient"][];
             requires_approval?: components["schemas"]["RequiresApproval"];
         };
         CancelCalendarEventArgs: {

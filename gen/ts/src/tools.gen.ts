@@ -53,6 +53,9 @@ export type PauseResult = components["schemas"]["PauseResult"];
 export type RequestInboxReviewArgs = components["schemas"]["RequestInboxReviewArgs"];
 export type RequestInboxReviewResult = components["schemas"]["RequestInboxReviewResult"];
 export type Thread = components["schemas"]["Thread"];
+export type Participant = components["schemas"]["Participant"];
+export type AddressedAs = components["schemas"]["AddressedAs"];
+export type Outcome = components["schemas"]["Outcome"];
 export type Message = components["schemas"]["Message"];
 export type Link = components["schemas"]["Link"];
 export type Authentication = components["schemas"]["Authentication"];
@@ -107,6 +110,7 @@ export type Period = components["schemas"]["Period"];
 export type Pending = components["schemas"]["Pending"];
 export type PendingDrafts = components["schemas"]["PendingDrafts"];
 export type DraftSummary = components["schemas"]["DraftSummary"];
+export type PendingEscalations = components["schemas"]["PendingEscalations"];
 export type PendingReplies = components["schemas"]["PendingReplies"];
 export type PendingDomain = components["schemas"]["PendingDomain"];
 export type SuspendedInbox = components["schemas"]["SuspendedInbox"];
@@ -169,8 +173,14 @@ export type SearchMessagesArgs = components["schemas"]["SearchMessagesArgs"];
 export type SearchResult = components["schemas"]["SearchResult"];
 export type Match = components["schemas"]["Match"];
 export type ClaimThreadArgs = components["schemas"]["ClaimThreadArgs"];
+export type Claim = components["schemas"]["Claim"];
+export type EscalateThreadArgs = components["schemas"]["EscalateThreadArgs"];
+export type ReturnThreadArgs = components["schemas"]["ReturnThreadArgs"];
+export type Escalation = components["schemas"]["Escalation"];
+export type EscalationResult = components["schemas"]["EscalationResult"];
 export type Lease = components["schemas"]["Lease"];
 export type AttachmentIDs = components["schemas"]["AttachmentIDs"];
+export type Recipient = components["schemas"]["Recipient"];
 export type Copies = components["schemas"]["Copies"];
 export type ForwardMessageArgs = components["schemas"]["ForwardMessageArgs"];
 export type GetAttachmentArgs = components["schemas"]["GetAttachmentArgs"];
@@ -312,6 +322,7 @@ export type RefusalCode =
   | "attachment_refused"
   | "attachments_not_allowed"
   | "audience_scope"
+  | "automatic_mail"
   | "billing_unavailable"
   | "campaign_changed"
   | "campaign_not_editable"
@@ -358,6 +369,7 @@ export type RefusalCode =
   | "no_subscription"
   | "not_cancellable"
   | "not_draft"
+  | "not_escalated"
   | "not_found"
   | "origin_refused"
   | "outreach_limit"
@@ -371,6 +383,7 @@ export type RefusalCode =
   | "rate_limited"
   | "recipient_not_allowed"
   | "recipient_suppressed"
+  | "recipient_unclear"
   | "reserved_username"
   | "secret_in_message"
   | "self_approval"
@@ -514,9 +527,9 @@ export abstract class Tools {
   }
 
   /**
-   * Writes to a thread's counterpart, or to their Reply-To. An answer to someone who wrote ignores the send window; a follow-up waits for it.
+   * Writes to a thread's counterpart, or their Reply-To. If the last message is from or to someone else, give `to` or `reply_all`. Only a follow-up waits for the send window.
    *
-   * Its own refusals: `space_unverified`, `not_found`, `recipient_suppressed`, `unresolved_placeholder`, `secret_in_message`, `idempotency_conflict`, `key_daily_cap`, `queue_full`, `inbox_suspended`, `trial_limit`, `cc_not_allowed`, `domain_suspended`, `recipient_not_allowed`, `attachments_not_allowed`, `attachment_refused`, `attachment_limit`, `claim_lost`, `thread_changed`, `payment_required`, `own_domain_required`.
+   * Its own refusals: `space_unverified`, `not_found`, `recipient_suppressed`, `unresolved_placeholder`, `secret_in_message`, `idempotency_conflict`, `key_daily_cap`, `queue_full`, `inbox_suspended`, `trial_limit`, `cc_not_allowed`, `domain_suspended`, `recipient_not_allowed`, `attachments_not_allowed`, `attachment_refused`, `attachment_limit`, `claim_lost`, `thread_changed`, `recipient_unclear`, `automatic_mail`, `payment_required`, `own_domain_required`.
    */
   replyToThread(args: ReplyToThreadArgs, options?: CallOptions): Promise<SendResult> {
     return this.call("reply_to_thread", args, options);
@@ -561,7 +574,7 @@ export abstract class Tools {
   /**
    * Marks a thread as needing no answer. A new message reopens it.
    *
-   * Its own refusals: `not_found`, `thread_busy`, `thread_not_closable`, `thread_changed`.
+   * Its own refusals: `not_found`, `thread_busy`, `thread_not_closable`, `thread_changed`, `claim_lost`.
    */
   closeThread(args: CloseThreadArgs, options?: CallOptions): Promise<CloseThreadResult> {
     return this.call("close_thread", args, options);
@@ -613,7 +626,7 @@ export abstract class Tools {
   }
 
   /**
-   * Lifts a block that was made by hand. Unsubscribes, complaints and dead addresses stay.
+   * Lifts a block that was made by hand, or read from the words of a reply. Clicks, complaints and dead addresses stay.
    *
    * Its own refusals: `not_found`, `suppression_protected`.
    */
@@ -699,7 +712,7 @@ export abstract class Tools {
   /**
    * Changes the settings that are given. Queued mail follows at once. The human is told by mail when a guard is loosened.
    *
-   * Its own refusals: `space_managed`, `secret_in_message`.
+   * Its own refusals: `space_managed`, `secret_in_message`, `public_mail_domain`.
    */
   updateSettings(args: UpdateSettingsArgs = {}, options?: CallOptions): Promise<Settings> {
     return this.call("update_settings", args, options);
@@ -828,12 +841,30 @@ export abstract class Tools {
   }
 
   /**
-   * Leases the oldest unanswered thread that no other worker holds, or returns null. Read it with `get_thread`, then give `claim` to `reply_to_thread`, which refuses it once the lease has ended. A new message, from either side, or `close_thread` ends it.
+   * Leases the oldest unanswered thread that is not archived and that no other worker holds, or returns null. Read it with `get_thread`, then give `claim` to `reply_to_thread`, `close_thread` or `escalate_thread`, which refuse it once the lease has ended. Each of them ends it, and so does a new message.
    *
    * Its own refusals: `not_found`.
    */
   claimThread(args: ClaimThreadArgs = {}, options?: CallOptions): Promise<Lease> {
     return this.call("claim_thread", args, options);
+  }
+
+  /**
+   * Hands a thread to your human, with a note that says what you need. It is not `unanswered` and cannot be claimed until they answer it or give it back with an instruction, which `wait_for_message` and `get_thread` show. Nothing is mailed to the thread's participants.
+   *
+   * Its own refusals: `not_found`, `claim_lost`, `thread_changed`.
+   */
+  escalateThread(args: EscalateThreadArgs, options?: CallOptions): Promise<EscalationResult> {
+    return this.call("escalate_thread", args, options);
+  }
+
+  /**
+   * Gives an escalated thread back to the agents, with the human's instruction. It is unanswered again, and waiting agents wake. The instruction is never mailed.
+   *
+   * Its own refusals: `not_found`, `not_escalated`.
+   */
+  returnThread(args: ReturnThreadArgs, options?: CallOptions): Promise<EscalationResult> {
+    return this.call("return_thread", args, options);
   }
 
   /**

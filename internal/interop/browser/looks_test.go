@@ -58,6 +58,13 @@ func liveAWeek(ada apptest.Agent) map[string]string {
 		thread = ada.Send(to, "to_name", person[0], "subject", person[1], "text", "Hello,\n\nHere is what you asked for at the fair. Tell me what you think.\n\nAda").Thread.ID.String()
 		srv.Receive(apptest.Answering(srv.LastTo(to), person[2]))
 	}
+	srv.Vouch("outside.test")
+	group := ada.Hear(apptest.Mail{
+		From: "Noor Haddad <noor@outside.test>", Subject: "Plates for the opening", Body: "Could you do 20% off for 300 plates?",
+		Headers: []string{"Cc: Léo Martin <leo@outside.test>, " + ada.HumanEmail},
+	})
+	ada.Hear(apptest.Mail{From: "Léo Martin <leo@outside.test>", Body: "We need them by May.", Headers: ada.Citing(group, "Cc: noor@outside.test")})
+	ada.Do("escalate_thread", Args{"thread_id": group.ThreadID, "note": "They ask for 20% off, and my limit is 10%. May I agree?"})
 	invoice := orders.Draft("accounts@brasserie.test", "to_name", "Brasserie du Quai", "subject", "Invoice 2027-014 is overdue",
 		"text", "Hello,\n\nInvoice 2027-014 is overdue.", "html", "<p>Hello,</p><p>Invoice <b>2027-014</b> is overdue.</p>")
 	ada.Draft("amara@hotel.test", "to_name", "Amara Okafor", "subject", "Tableware for the new dining room",
@@ -68,7 +75,8 @@ func liveAWeek(ada apptest.Agent) map[string]string {
 	return map[string]string{
 		"today": "/", "approvals": "/approvals", "thread": "/threads?thread_id=" + thread, "inboxes": "/inboxes",
 		"inbox": "/inboxes?inbox_id=" + ada.Inbox.ID.String(), "domains": "/domains", "blocks": "/blocks", "settings": "/space",
-		"keys": "/space?tab=keys", "journal": "/space?tab=journal", "html": "/approvals?message_id=" + invoice.ID.String(),
+		"group": "/threads?thread_id=" + group.ThreadID.String(),
+		"keys":  "/space?tab=keys", "journal": "/space?tab=journal", "html": "/approvals?message_id=" + invoice.ID.String(),
 	}
 }
 

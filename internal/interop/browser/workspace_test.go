@@ -78,6 +78,22 @@ func TestAHumanSignsInAndDecides(t *testing.T) {
 	b.until(`location.pathname === "/signin"`)
 }
 
+func TestEachReplyButtonReachesThoseItNames(t *testing.T) {
+	srv, ada := apptest.StartWithAda(t)
+	srv.Vouch("outside.test")
+	const bob, carol = "bob@outside.test", "carol@outside.test"
+	first := ada.Hear(apptest.Mail{From: bob})
+	ada.Hear(apptest.Mail{From: carol, Headers: ada.Citing(first, "Cc: "+bob)})
+	b := signIn(t, ada)
+	for button, want := range map[string][]string{"Reply to " + bob: {bob}, "Reply to " + carol: {carol}, "Reply all": {bob, carol}} {
+		b.open("/threads?thread_id=" + first.ThreadID.String())
+		b.write("text", "By "+button)
+		b.press(button)
+		b.sees("Your reply is in the thread")
+		apptest.Equal(t, button, srv.Reached(ada.Latest()), want)
+	}
+}
+
 func TestMarkupInMailShowsAsText(t *testing.T) {
 	const hostile = `<script>throw 1</script><img src=x onerror=throw(2)>`
 	srv := apptest.Start(t)

@@ -15,6 +15,7 @@ import (
 	"github.com/emersion/go-message"
 	"github.com/emersion/go-message/mail"
 
+	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 )
 
@@ -30,8 +31,10 @@ type File struct {
 // Letter is what a message says.
 type Letter struct {
 	From, To   Person
+	AlsoTo     []string // in the To field, after To
 	Cc, Bcc    []string
 	ReplyTo    string
+	Spellings  address.Spellings // of those addresses
 	Subject    string
 	Date       time.Time
 	MessageID  string   // without brackets, like Ancestors
@@ -43,7 +46,9 @@ type Letter struct {
 }
 
 // Recipients lists everyone who gets the letter, its main recipient first.
-func (l Letter) Recipients() []string { return slices.Concat([]string{l.To.Address}, l.Cc, l.Bcc) }
+func (l Letter) Recipients() []string {
+	return slices.Concat([]string{l.To.Address}, l.AlsoTo, l.Cc, l.Bcc)
+}
 
 // NewMessageID returns an id that nobody can guess, so that citing it proves having seen the message.
 func NewMessageID(domain string) string { return secret.Random() + "@" + domain }
@@ -97,12 +102,13 @@ func (l Letter) addFields(to message.Header) message.Header {
 	h.SetMessageID(l.MessageID)
 	h.Set("Subject", encodeWords(l.Subject))
 	if l.ReplyTo != "" {
-		h.Set("Reply-To", l.ReplyTo)
+		h.Set("Reply-To", l.Spellings.Of(l.ReplyTo))
 	}
 	if len(l.Cc) > 0 {
-		h.Set("Cc", strings.Join(l.Cc, ", "))
+		h.Set("Cc", strings.Join(l.Spellings.OfAll(l.Cc), ", "))
 	}
-	h.Set("To", l.To.field())
+	first := Person{Name: l.To.Name, Address: l.Spellings.Of(l.To.Address)}
+	h.Set("To", strings.Join(append([]string{first.field()}, l.Spellings.OfAll(l.AlsoTo)...), ", "))
 	h.Set("From", l.From.field())
 	h.SetDate(l.Date)
 	return h.Header

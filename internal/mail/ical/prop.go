@@ -57,16 +57,16 @@ func (p Prop) Text() string {
 func (p Prop) Word() string { return strings.ToUpper(strings.TrimSpace(p.Value)) }
 
 // Address returns the mail address of an organizer or an attendee, or "" if they have none.
-func (p Prop) Address() string {
+func (p Prop) Address() string { return p.Written().Folded() }
+
+// Written is Address as the object spells it.
+func (p Prop) Written() address.Written {
 	typed := p.Param("EMAIL") // RFC 7986 §6.2, for a value that is another kind of URI
 	if scheme, rest, _ := strings.Cut(strings.TrimSpace(p.Value), ":"); strings.EqualFold(scheme, "mailto") {
 		typed = rest
 	}
-	addr, err := address.Parse(typed)
-	if err != nil {
-		return ""
-	}
-	return addr
+	written, _ := address.ParseWritten(typed) // empty, if it is none
+	return written
 }
 
 // Lookup returns a parameter without its quotes, and whether it is there.

@@ -17,7 +17,7 @@ type Lane string
 const (
 	Cold     Lane = "cold"     // the recipient has not written: window, quota and spacing
 	Unproven Lane = "unproven" // someone wrote under their name, but cannot be shown to be them: quota and spacing
-	Answer   Lane = "answer"   // they provably wrote: only a daily cap
+	Answer   Lane = "answer"   // they provably wrote or were provably copied, or are colleagues: only a daily cap
 	Own      Lane = "own"      // to the space's human or inboxes: nothing
 )
 
@@ -74,8 +74,8 @@ func (p Policy) On(h History, at time.Time) History {
 }
 
 // After returns the history once a message has left.
-func (p Policy) After(h History, lane Lane, at time.Time) History {
-	if lane == Own {
+func (p Policy) After(h History, m Waiting, at time.Time) History {
+	if m.Lane == Own {
 		return h
 	}
 	h = p.On(h, at)
@@ -83,7 +83,8 @@ func (p Policy) After(h History, lane Lane, at time.Time) History {
 	if h.First.IsZero() {
 		h.First = at
 	}
-	if lane.Paced() {
+	h.Answers += m.ExtraAnswers
+	if m.Lane.Paced() {
 		h.Paced, h.LastPaced = h.Paced+1, h.Last
 	} else {
 		h.Answers++

@@ -128,7 +128,7 @@ func (s scene) drain() (order []int, times []time.Time) {
 				first, at = i, slot.At
 			}
 		}
-		history, now = s.After(history, s.queue[first].Lane, at), at
+		history, now = s.After(history, s.queue[first], at), at
 		order, times = append(order, first), append(times, at)
 	}
 	return order, times

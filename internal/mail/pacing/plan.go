@@ -9,8 +9,9 @@ import (
 
 // Waiting is a message in an inbox's queue.
 type Waiting struct {
-	Lane      Lane
-	NotBefore time.Time
+	Lane         Lane
+	NotBefore    time.Time
+	ExtraAnswers int // what its copies add to the day's answers
 }
 
 // Plan returns when queue[target] leaves if nothing changes. The queue holds its Rivals, oldest first. It plays the
@@ -25,7 +26,7 @@ func (p Policy) Plan(h History, queue []Waiting, target int, now time.Time) Slot
 		if slot = own.behind(slot); next == target {
 			return slot
 		}
-		h = p.After(h, queue[next].Lane, slot.At)
+		h = p.After(h, queue[next], slot.At)
 		copy(queue[1:], queue[:next]) // closes the gap from the front, which is where it nearly always is
 		if queue = queue[1:]; next < target {
 			target--

@@ -25,32 +25,78 @@ func (m *Message) readHeader() {
 	m.Subject = oneLine(decodeWords(m.Header.Get("Subject")), maxSubject)
 	m.Date = oneLine(m.Header.Get("Date"), maxName)
 	if from := people(m.Header.Get("From")); len(from) > 0 {
-		m.From = from[0]
+		m.From = Address{Name: from[0].name, Addr: m.Spellings.Fold(from[0].written)}
 	}
-	if replyTo := m.addresses("Reply-To"); len(replyTo) > 0 {
-		m.ReplyTo = replyTo[0]
-	}
+	m.readReplyTo()
 	m.To, m.Cc = m.addresses("To"), m.addresses("Cc")
 	if ids := messageIDs(m.Header.Get("Message-Id")); len(ids) > 0 {
 		m.MessageID = ids[0]
 	}
-	m.InReplyTo, m.References = messageIDs(m.Header.Get("In-Reply-To")), messageIDs(m.Header.Get("References"))
+	m.readAncestors()
 }
 
-// addresses returns those of a field, and adds the names that go with them to m.Names.
+// readReplyTo passes over the address of a list, which many lists put there: an answer is for the author.
+func (m *Message) readReplyTo() {
+	candidates, list := m.addresses("Reply-To"), m.listAddress()
+	if list != "" && list == m.From.Addr { // it has replaced From too, as DMARC makes lists do
+		candidates = slices.Concat(candidates, m.addresses("X-Original-From"), m.addresses("X-Original-Sender"))
+	}
+	for _, addr := range candidates {
+		if addr != list || addr != address.Untagged(addr) { // a tag makes it one conversation's address
+			m.ReplyTo = addr
+			return
+		}
+	}
+}
+
+// listAddress returns where one posts to the list that the mail came through (RFC 2369 §3.4), or "".
+func (m *Message) listAddress() string {
+	field := m.Header.Get("List-Post")
+	_, rest, _ := strings.Cut(strings.ToLower(field), "<mailto:")
+	if end := strings.IndexAny(rest, "?>"); end >= 0 {
+		addr, _ := address.Parse(rest[:end]) // empty, if it is none
+		return addr
+	}
+	return ""
+}
+
+// readAncestors leaves out the last id of References if it is cut off.
+func (m *Message) readAncestors() {
+	references := m.Header.Get("References")
+	if open := strings.LastIndexByte(references, '<'); open > strings.LastIndexByte(references, '>') {
+		references, m.BrokenChain = references[:open], true
+	}
+	m.InReplyTo, m.References = messageIDs(m.Header.Get("In-Reply-To")), messageIDs(references)
+	if len(m.InReplyTo) > 0 && len(m.References) > 0 && !slices.Contains(m.References, m.InReplyTo[0]) {
+		m.BrokenChain = true
+	}
+}
+
+// addresses returns those of a field, and keeps their names and spellings.
 func (m *Message) addresses(field string) (list []string) {
-	for _, person := range people(strings.Join(m.Header[field], ", ")) {
-		if len(list) < maxRecipients && !slices.Contains(list, person.Addr) {
-			if list = append(list, person.Addr); person.Name != "" {
-				m.Names = append(m.Names, person.Name)
-			}
+	for _, p := range people(strings.Join(m.Header[field], ", ")) {
+		if len(list) == maxRecipients {
+			break
+		}
+		addr := m.Spellings.Fold(p.written)
+		if !slices.Contains(list, addr) {
+			list = append(list, addr)
+		}
+		if p.name != "" && m.Names[addr] == "" {
+			m.Names[addr] = p.name
 		}
 	}
 	return list
 }
 
+// person is one entry of an address list.
+type person struct {
+	name    string
+	written address.Written
+}
+
 // people reads an address list. One broken entry does not cost the others.
-func people(field string) (list []Address) {
+func people(field string) (list []person) {
 	if len(field) > maxListBytes {
 		field = field[:max(strings.LastIndexByte(field[:maxListBytes], ','), 0)]
 	}
@@ -61,8 +107,8 @@ func people(field string) (list []Address) {
 	if err != nil {
 		return salvagePeople(field)
 	}
-	for _, person := range parsed {
-		list = append(list, newAddress(person.Name, person.Address))
+	for _, p := range parsed {
+		list = append(list, newPerson(p.Name, p.Address))
 	}
 	return list
 }
@@ -70,7 +116,7 @@ func people(field string) (list []Address) {
 // looseEntry matches a quoted name, which is skipped, or an address.
 var looseEntry = regexp.MustCompile(`"[^"]*"|<\s*([^<>\s]+@[^<>\s]+)\s*>|([^\s<>,;:"()]+@[^\s<>,;:"()]+)(\s*<)?`)
 
-func salvagePeople(field string) (list []Address) {
+func salvagePeople(field string) (list []person) {
 	nameStart := 0
 	for len(field) > 0 && len(list) < maxRecipients {
 		at := looseEntry.FindStringSubmatchIndex(field[nameStart:])
@@ -85,19 +131,19 @@ func salvagePeople(field string) (list []Address) {
 			nameStart += at[1]
 		default:
 			name := strings.Trim(field[:nameStart+at[0]], " \t,;\"<>")
-			list = append(list, newAddress(decodeWords(name), field[nameStart+start:nameStart+end]))
+			list = append(list, newPerson(decodeWords(name), field[nameStart+start:nameStart+end]))
 			field, nameStart = field[nameStart+at[1]:], 0
 		}
 	}
 	return list
 }
 
-func newAddress(name, written string) Address {
-	addr, err := address.Parse(written)
+func newPerson(name, addr string) person {
+	written, err := address.ParseWritten(addr)
 	if err != nil {
-		addr = plaintext.Cut(strings.ToLower(oneLine(written, maxAddress)), maxAddress)
+		written = address.Written(plaintext.Cut(strings.ToLower(oneLine(addr, maxAddress)), maxAddress))
 	}
-	return Address{Name: oneLine(name, maxName), Addr: addr}
+	return person{name: oneLine(name, maxName), written: written}
 }
 
 // messageIDs reads the identifiers of RFC 5322 §3.6.4, or bare ones from a field that has no brackets.

@@ -97,29 +97,3 @@ func TestHistoryIsStrippedFromRepliesButNotForwards(t *testing.T) {
 		t.Errorf("the forward gave %q", got)
 	}
 }
-
-func TestStopIsJudgedOnTheSendersOwnWords(t *testing.T) {
-	t.Parallel()
-	footers := []string{
-		"", "\n\n> To stop hearing from us, reply STOP", "\n\nTo stop hearing from us, reply\nSTOP",
-		"\n\nPour ne plus recevoir ces messages, répondez STOP",
-	}
-	for words, want := range map[string]bool{
-		"STOP": true, "stop.": true, "Stop, please!": true, "Hi Bob,\n\nSTOP\n\nAda\nSent from my iPhone": true,
-		"Unsubscribe": true, "Not interested. Please unsubscribe me.": true, "Please remove me from your mailing list": true,
-		"Bonjour,\nDésinscrivez-moi, merci.\nAda": true, "DESINSCRIVEZ MOI": true, "Merci de me désinscrire": true,
-		"Not interested\nPlease unsubscribe me": true,
-		"":                                      false, "Thanks": false, "Don't stop": false, "bus stop": false, "Stop by tomorrow": false, "Stop, wrong invoice!": false,
-		"Please do not\nunsubscribe me": false, "Ne me désinscrivez pas": false, "How do I unsubscribe a colleague?": false,
-		"Our news\n\nUnsubscribe": false,
-	} {
-		for _, footer := range footers {
-			if got := read("Subject: Re: Offer", words+footer).AsksToStop(); got != want {
-				t.Errorf("%q: got %t", words+footer, got)
-			}
-		}
-	}
-	if !read("Subject: unsubscribe\nAuto-Submitted: auto-replied", "").AsksToStop() || read("Subject: Re: Stop", "Yes").AsksToStop() {
-		t.Error("the subject counts when it is that word alone, and only then")
-	}
-}

@@ -6,6 +6,8 @@ import (
 	"net/textproto"
 
 	"github.com/jhillyerd/enmime/v2"
+
+	"github.com/facteur-mail/facteur/internal/platform/address"
 )
 
 // Mail past these limits is Unreadable.
@@ -32,16 +34,18 @@ type Attachment struct {
 
 // Message is a mail, read. Every string is valid UTF-8 without NUL, and those taken from headers are one line.
 type Message struct {
-	Header     textproto.MIMEHeader // the top-level fields, unfolded but not decoded
-	Subject    string
-	From       Address
-	ReplyTo    string
-	To, Cc     []string
-	Names      []string // of the people in Reply-To, To and Cc
-	MessageID  string   // like the two lists below, without angle brackets
-	InReplyTo  []string
-	References []string
-	Date       string // as written
+	Header      textproto.MIMEHeader // the top-level fields, unfolded but not decoded
+	Subject     string
+	From        Address
+	ReplyTo     string // never the discussion list that the mail came through
+	To, Cc      []string
+	Names       map[string]string // of the people in Reply-To, To and Cc, by address
+	Spellings   address.Spellings // of those addresses, and of From
+	MessageID   string            // like the two lists below, without angle brackets
+	InReplyTo   []string
+	References  []string
+	BrokenChain bool   // References is cut off, or does not lead to In-Reply-To
+	Date        string // as written
 
 	Text        string   // what a person would see, with LF line ends
 	NewText     string   // Text without quoted history
@@ -53,6 +57,7 @@ type Message struct {
 
 	Automatic  bool // no person wrote it, or it was sent in bulk
 	AutoReply  bool // an out-of-office or similar answer; implies Automatic
+	Relayed    bool // a form or a list sent it under its own address, for the person in ReplyTo
 	Hidden     bool // it holds words that a person would not see, beyond a preview line
 	Unreadable bool // it is not mail, or is past a limit; only the headers are set
 
@@ -69,7 +74,7 @@ func Read(raw []byte) *Message {
 	}
 	tree := newTreeReader()
 	top, err := tree.entity(raw)
-	m := &Message{Header: top.header, fields: top.fields}
+	m := &Message{Header: top.header, fields: top.fields, Names: map[string]string{}}
 	m.readHeader()
 	if err == nil && len(top.fields) > 0 {
 		m.Root, err = tree.part(top, 0)

@@ -38,24 +38,75 @@ var (
 var courtesies = strings.Split("please ,pls ,kindly ,thanks ,thank you ,now ,immediately ,merci d avance ,merci beaucoup ,merci ,svp ,stp ,"+
 	"s il vous plait ,s il te plait ,s vous plait ,s te plait ,s v p ,cordialement ,best regards ,kind regards ,regards ,hi ,hello ,bonjour ,bonsoir ", ",")
 
-// AsksToStop reports whether the sender asks, in French or English, to hear no more from us.
-// A bare "STOP" counts only as the first thing said, which our own footer, however quoted or wrapped, never is.
-func (m *Message) AsksToStop() bool {
-	if subject := gist(m.Subject); stopWord.MatchString(subject) || stopRequest.MatchString(subject) {
-		return true
+// Stop is how surely a message asks, in French or English, to hear no more from us.
+type Stop int
+
+// The degrees, least sure first.
+const (
+	NoStop     Stop = iota
+	MaybeStop       // it has words like a request, among others
+	PlainStop       // the request is all that its sender wrote
+	MailtoStop      // a mail program wrote it, from a List-Unsubscribe field
+)
+
+// A longer subject that is not a reply's says something of its own.
+const maxStopSubject = 3 // words
+
+// byMailProgram matches the text that mail programs give to the mail of a List-Unsubscribe field.
+var byMailProgram = regexp.MustCompile(`^(this (message|e ?mail) was automatically generated( by \w+( \w+)?)?|apple mail sent this e ?mail to unsubscribe .*)$`)
+
+// AsksToStop judges the sender's own words. A quotation, such as our footer, is not among them.
+func (m *Message) AsksToStop() Stop {
+	inSubject := isRequest(gist(m.Subject))
+	switch {
+	case inSubject && m.AutoReply, inSubject && len(m.NewText) <= maxStopText && byMailProgram.MatchString(spaced(m.NewText)):
+		return MailtoStop
+	case m.AutoReply, !inSubject && !m.mentionsStop():
+		return NoStop
 	}
-	if m.AutoReply {
-		return false
+	said, whole := m.statement()
+	subjectSaysMore := !inSubject && !IsReply(m.Subject) && len(plaintext.Words(m.Subject)) > maxStopSubject
+	hasFiles := slices.ContainsFunc(m.Attachments, func(file Attachment) bool { return !file.Inline })
+	if !whole || subjectSaysMore || hasFiles || !onlyRequests(said) {
+		return MaybeStop
 	}
+	return PlainStop
+}
+
+func isRequest(said string) bool { return stopWord.MatchString(said) || stopRequest.MatchString(said) }
+
+// onlyRequests reports whether lines say nothing else, greetings and courtesies aside.
+func onlyRequests(lines []string) bool {
+	var said []string
+	for _, line := range lines {
+		for _, clause := range clausesOf(line) {
+			if words := gist(clause); isRequest(words) || words != "" && (len(said) > 0 || !isGreeting(clause)) {
+				said = append(said, words)
+			}
+		}
+	}
+	return isRequest(strings.Join(said, " ")) || !slices.ContainsFunc(said, func(words string) bool { return !isRequest(words) })
+}
+
+func clausesOf(line string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(".,;!?", r) })
+}
+
+func isGreeting(clause string) bool { return greeting.MatchString(spaced(clause)) }
+
+// mentionsStop reports whether the text opens with words like a request. A bare "STOP" counts only as the first thing
+// said, which our own footer, however quoted or wrapped, never is.
+func (m *Message) mentionsStop() bool {
+	var opening []string
 	said, continued := 0, false
 	for line := range strings.Lines(plaintext.Cut(m.NewText, maxStopText)) {
 		line = strings.TrimSpace(line)
 		if line == "--" || said == maxStopLines {
 			break
 		}
-		clauses := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(".,;!?", r) })
-		greeted := len(clauses) > 0 && said == 0 && greeting.MatchString(spaced(clauses[0]))
-		if greeted && !asksToStop(clauses[:1], true) {
+		clauses := clausesOf(line)
+		greeted := len(clauses) > 0 && said == 0 && isGreeting(clauses[0])
+		if greeted && !lineMentionsStop(clauses[:1], true) {
 			clauses = clauses[1:]
 		}
 		if strings.HasPrefix(line, ">") || gist(strings.Join(clauses, " ")) == "" {
@@ -65,7 +116,11 @@ func (m *Message) AsksToStop() bool {
 		if first, _ := utf8.DecodeRuneInString(line); continued && unicode.IsLower(first) { // "please do not" may end the line above
 			clauses = clauses[1:]
 		}
-		if asksToStop(clauses, said == 0) {
+		if lineMentionsStop(clauses, said == 0) {
+			return true
+		}
+		opening = append(opening, clausesOf(line)...)
+		if isRequest(gist(strings.Join(opening, " "))) { // it is wrapped
 			return true
 		}
 		said, continued = said+1, !strings.ContainsAny(line[len(line)-1:], ".,;!?")
@@ -73,8 +128,8 @@ func (m *Message) AsksToStop() bool {
 	return false
 }
 
-// asksToStop judges one line. "Stop" must be all of it: "Stop, that is the wrong invoice" asks something else.
-func asksToStop(clauses []string, first bool) bool {
+// lineMentionsStop judges one line. "Stop" must be all of it: "Stop, that is the wrong invoice" asks something else.
+func lineMentionsStop(clauses []string, first bool) bool {
 	for _, clause := range clauses {
 		said := gist(clause)
 		if stopRequest.MatchString(said) || first && said != "stop" && said != "" && len(clauses) > 1 && clause == clauses[0] && stopWord.MatchString(said) {

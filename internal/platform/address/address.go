@@ -10,9 +10,9 @@ import (
 	"golang.org/x/net/idna"
 )
 
-// Limits of RFC 5321 §4.5.3.1.
+// Limits of RFC 5321 §4.5.3.1. Only our own addresses keep to the first: the reply addresses of many services do not.
 const (
-	maxLocal   = 64
+	MaxLocal   = 64
 	maxAddress = 254
 )
 
@@ -20,12 +20,18 @@ var (
 	errAddress = errors.New("not one mail address")
 	errDomain  = errors.New("not a domain name")
 
-	dotAtom  = regexp.MustCompile("^[a-z0-9!#$%&'*+/=?^_`{|}~-]+(\\.[a-z0-9!#$%&'*+/=?^_`{|}~-]+)*$")
+	dotAtom  = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+(\\.[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+)*$")
 	hostname = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.VerifyDNSLength(true))
 )
 
 // Parse reads one address as people type it, with or without a name. The result is bare, in lower case and in ASCII.
 func Parse(typed string) (string, error) {
+	written, err := ParseWritten(typed)
+	return written.Folded(), err
+}
+
+// ParseWritten is Parse, but keeps the case of the local part.
+func ParseWritten(typed string) (Written, error) {
 	if strings.ContainsAny(strings.TrimSpace(typed), "\r\n") {
 		return "", errAddress
 	}
@@ -33,12 +39,12 @@ func Parse(typed string) (string, error) {
 	if err != nil {
 		return "", errAddress
 	}
-	local := strings.ToLower(Local(parsed.Address))
+	local := Local(parsed.Address)
 	domain, err := ParseDomain(Domain(parsed.Address))
-	if err != nil || !dotAtom.MatchString(local) || len(local) > maxLocal || len(local)+1+len(domain) > maxAddress {
+	if err != nil || !dotAtom.MatchString(local) || len(local)+1+len(domain) > maxAddress {
 		return "", errAddress
 	}
-	return local + "@" + domain, nil
+	return Written(local + "@" + domain), nil
 }
 
 // ParseDomain reads a domain name of at least two labels. The result is in lower case and in ASCII.
@@ -64,6 +70,9 @@ func Untagged(addr string) string {
 	}
 	return addr
 }
+
+// SameMailbox reports whether two addresses differ at most by their tags.
+func SameMailbox(a, b string) bool { return a != "" && Untagged(a) == Untagged(b) }
 
 // Within reports whether name is domain or one of its subdomains.
 func Within(name, domain string) bool { return name == domain || strings.HasSuffix(name, "."+domain) }

@@ -28,7 +28,7 @@ func TestWhatIsNotOneAddressIsRefused(t *testing.T) {
 	for _, typed := range []string{
 		"", "bob", "bob@", "@example.net", "bob@localhost", "bob@127.0.0.1", "bob@[127.0.0.1]", "bob@exa mple.net",
 		"a@example.net, b@example.net", "bob@example.net\r\nBcc: eve@example.net", `"a b"@example.net`,
-		strings.Repeat("a", 65) + "@example.net",
+		strings.Repeat("a", 243) + "@example.net",
 	} {
 		if got, err := address.Parse(typed); err == nil {
 			t.Errorf("Parse(%q) = %q, want an error", typed, got)

@@ -52,6 +52,15 @@ type Campaign struct {
 // Kind implements river.JobArgs.
 func (Campaign) Kind() string { return "campaign" }
 
+// CampaignExit ends a space's campaigns for someone who may have asked to stop.
+type CampaignExit struct {
+	SpaceID id.Space `json:"space_id"`
+	Email   string   `json:"email"`
+}
+
+// Kind implements river.JobArgs.
+func (CampaignExit) Kind() string { return "campaign_exit" }
+
 // Billing asks the payment provider about a space.
 type Billing struct {
 	SpaceID id.Space `json:"space_id"`

@@ -26,6 +26,14 @@ func NonZero[T comparable](v T) *T {
 	return &v
 }
 
+// NonEmpty is NonZero for a list.
+func NonEmpty[T any](s []T) *[]T {
+	if len(s) == 0 {
+		return nil
+	}
+	return &s
+}
+
 // List returns an empty list for a nil one, which JSON and SQL would take for null.
 func List[T any](s []T) []T {
 	if s == nil {

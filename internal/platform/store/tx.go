@@ -106,7 +106,7 @@ func (tx *Tx) appendEvents(ctx context.Context) error {
 			all.Ids, all.Kinds, all.Details = append(all.Ids, e.ID), append(all.Kinds, e.Kind), append(all.Details, e.Detail)
 			all.ActorKinds, all.ActorNames = append(all.ActorKinds, string(e.ActorKind)), append(all.ActorNames, e.ActorName)
 			all.ActorIds, all.InboxIDs = append(all.ActorIds, e.ActorID), append(all.InboxIDs, e.InboxID)
-			all.ThreadIds, all.MessageIDs = append(all.ThreadIds, e.ThreadID), append(all.MessageIDs, e.MessageID)
+			all.ThreadIDs, all.MessageIDs = append(all.ThreadIDs, e.ThreadID), append(all.MessageIDs, e.MessageID)
 			all.Contacts, all.Domains = append(all.Contacts, e.Contact), append(all.Domains, e.Domain)
 			all.CampaignIds, all.AudienceIds = append(all.CampaignIds, e.CampaignID), append(all.AudienceIds, e.AudienceID)
 		}

@@ -126,6 +126,20 @@ func (c *Caller) lock(ctx context.Context, tx *store.Tx, inbox id.Inbox) (Inbox,
 	return c.OpenInbox(ctx, tx.Session, inbox)
 }
 
+// Hosts returns those of the addresses that reach one of the space's inboxes.
+func (s Space) Hosts(ctx context.Context, q store.Session, addrs ...string) ([]string, error) {
+	mailboxes := make([]string, len(addrs))
+	for i, addr := range addrs {
+		mailboxes[i] = address.Untagged(addr)
+	}
+	rows, err := q.AddressResolve(ctx, mailboxes)
+	return slices.DeleteFunc(slices.Clone(addrs), func(addr string) bool {
+		return !slices.ContainsFunc(rows, func(row db.AddressResolveRow) bool {
+			return row.Address == address.Untagged(addr) && row.SpaceID == s.ID
+		})
+	}), err
+}
+
 // Inboxes returns all the space's inboxes, oldest first and deleted ones included.
 func (s Space) Inboxes(ctx context.Context, q store.Session) ([]Inbox, error) {
 	return s.inboxes(ctx, q, nil)

@@ -2,6 +2,7 @@ package access
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/facteur-mail/facteur/gen/db"
@@ -49,6 +50,16 @@ func (s Space) Verified() bool { return s.VerifiedAt != nil }
 func (s Space) IsHuman(addr string) bool {
 	return s.HumanEmail != "" && address.Untagged(addr) == address.Untagged(s.HumanEmail)
 }
+
+// IsColleague reports whether the human has listed an address, or its very domain.
+func (s Space) IsColleague(addr string) bool {
+	return slices.ContainsFunc(s.Colleagues, func(listed string) bool {
+		return listed == address.Domain(addr) || listed == addr || listed == address.Untagged(addr)
+	})
+}
+
+// IsInsider reports whether an address is the human's or a colleague's.
+func (s Space) IsInsider(addr string) bool { return s.IsHuman(addr) || s.IsColleague(addr) }
 
 // MaskedHuman returns the human's address as results show it, or nil.
 func (s Space) MaskedHuman() *string {

@@ -83,11 +83,7 @@ func lockOpenDraft(ctx context.Context, tx *store.Tx, caller *access.Caller, mes
 	if err != nil {
 		return m, nil, err
 	}
-	conversation, err := tx.ThreadGet(ctx, m.ThreadID)
-	if err == nil {
-		err = policy.FilesAllowed(caller.Space, conversation, pacing.Lane(m.Lane))
-	}
-	if err != nil {
+	if err := policy.FilesAllowed(caller.Space, pacing.Lane(m.Lane)); err != nil {
 		return m, nil, err
 	}
 	held, err := thread.Attachments(ctx, tx.Session, message)

@@ -82,7 +82,7 @@ func organizes(box access.Inbox, event *ical.Component) bool {
 
 // mailbox returns a test for the addresses that reach the same mailbox as addr.
 func mailbox(addr string) func(string) bool {
-	return func(other string) bool { return addr != "" && address.Untagged(other) == address.Untagged(addr) }
+	return func(other string) bool { return address.SameMailbox(addr, other) }
 }
 
 func (e *entry) view(o ical.Occurrence) api.CalendarEvent {

@@ -26,6 +26,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
+const threadReach = 50 // messages of a guest's among which their thread is looked for
+
 // order is what the tools that write have in common.
 type order struct {
 	tool             string
@@ -126,7 +128,7 @@ func (c *change) post(ctx context.Context, n notice, to string) error {
 	m, err := outbox.Post(ctx, c.tx, c.cfg, c.caller, c.tool, outbox.Parcel{
 		Inbox: c.box.ID, Thread: conversation, RequiresApproval: opt.Value(c.requiresApproval),
 		Letter: compose.Letter{
-			From: compose.Person{Address: n.from}, To: compose.Person{Address: to},
+			From: compose.Person{Address: n.from}, To: compose.Person{Address: to}, Spellings: spellingsOf(n.about.Event, to),
 			Subject: word(n.wording + ".subject"), Text: word(n.wording + ".text"), Calendar: n.calendar,
 		},
 	})
@@ -139,10 +141,10 @@ func (c *change) post(ctx context.Context, n notice, to string) error {
 // threadWith returns the thread of the invitation, else the latest whose answers go to someone, else none. News of an
 // event is a follow-up: in a new thread each time, it would be refused as a second first message.
 func (c *change) threadWith(ctx context.Context, addr string) (id.Thread, error) {
-	threads, err := c.tx.CalendarThreadsWith(ctx, db.CalendarThreadsWithParams{InboxID: c.box.ID, Correspondent: address.Untagged(addr)})
+	threads, err := c.tx.ThreadListWith(ctx, db.ThreadListWithParams{InboxID: c.box.ID, Address: addr, Reach: threadReach})
 	var chosen id.Thread
 	for _, t := range threads {
-		if thread.Addressee(t).Address == addr && (chosen.IsZero() || t.ID == c.stored.InvitedIn) {
+		if thread.People(t)[0].AnswerAt() == addr && (chosen.IsZero() || t.ID == c.stored.InvitedIn) {
 			chosen = t.ID
 		}
 	}
@@ -161,4 +163,14 @@ func (e *entry) guests(events ...*ical.Component) []string {
 		}
 	}
 	return guests
+}
+
+// spellingsOf returns how an event writes one person's address.
+func spellingsOf(event *ical.Component, addr string) (spellings address.Spellings) {
+	for _, p := range event.Props {
+		if (p.Name == "ORGANIZER" || p.Name == "ATTENDEE") && p.Address() == addr {
+			spellings.Fold(p.Written())
+		}
+	}
+	return spellings
 }

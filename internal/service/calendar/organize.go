@@ -131,16 +131,17 @@ func describe(event *ical.Component, args *api.SaveCalendarEventArgs) {
 }
 
 // invite replaces an event's attendees, if a list is given. Once the event has moved, their answers no longer stand.
-func (c *change) invite(event *ical.Component, list *[]address.Arg, moved bool) {
+func (c *change) invite(event *ical.Component, list *[]address.Written, moved bool) {
 	if list != nil {
-		wanted := opt.Distinct(address.Strings(*list))
+		var spellings address.Spellings
+		wanted := opt.Distinct(spellings.FoldAll(*list))
 		event.Props = slices.DeleteFunc(event.Props, func(p ical.Prop) bool {
 			return p.Name == "ATTENDEE" && !c.box.Owns(p.Address()) && !slices.Contains(wanted, p.Address())
 		})
 		kept := c.guests(event)
 		for _, addr := range wanted {
 			if !c.box.Owns(addr) && !slices.Contains(kept, addr) {
-				event.Props = append(event.Props, asked(ical.Person("ATTENDEE", addr)))
+				event.Props = append(event.Props, asked(ical.Person("ATTENDEE", spellings.Of(addr))))
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
@@ -206,13 +207,32 @@ func StopAll(ctx context.Context, tx *store.Tx, box access.Inbox) error {
 
 // Forget takes an address out of all of a space's campaigns, and cancels what they had waiting for it.
 func Forget(ctx context.Context, tx *store.Tx, caller *access.Caller, email string) error {
-	boxes, err := caller.Space.LockInboxes(ctx, tx)
-	if err != nil {
-		return err
-	}
-	waiting := outbox.Waiting{InboxIDs: access.IDs(boxes), Target: email, OnlyCampaigns: true}
-	if _, err := outbox.Cancel(ctx, tx, caller.Space, caller.Actor(), waiting, outbox.CodeSequenceEnded); err != nil {
+	if err := cancelMailTo(ctx, tx, caller.Space, caller.Actor(), email); err != nil {
 		return err
 	}
 	return tx.RecipientForget(ctx, db.RecipientForgetParams{SpaceID: caller.Space.ID, Email: email})
+}
+
+// LeaveOut is Forget, but the person stays in the campaigns' results.
+func (t Tools) LeaveOut(ctx context.Context, job jobs.CampaignExit) error {
+	return access.IgnoreNotFound(t.DB.InTx(ctx, func(tx *store.Tx) error {
+		space, err := access.OpenSpace(ctx, tx.Session, job.SpaceID)
+		if err == nil {
+			err = cancelMailTo(ctx, tx, space, access.Server(), address.Untagged(job.Email))
+		}
+		if err != nil {
+			return err
+		}
+		return tx.RecipientEnd(ctx, db.RecipientEndParams{SpaceID: space.ID, Email: job.Email})
+	}))
+}
+
+// cancelMailTo locks the space's inboxes, and cancels what its campaigns have waiting for an address.
+func cancelMailTo(ctx context.Context, tx *store.Tx, space access.Space, by access.Actor, email string) error {
+	boxes, err := space.LockInboxes(ctx, tx)
+	if err != nil {
+		return err
+	}
+	_, err = outbox.Cancel(ctx, tx, space, by, outbox.Waiting{InboxIDs: access.IDs(boxes), Target: email, OnlyCampaigns: true}, outbox.CodeSequenceEnded)
+	return err
 }

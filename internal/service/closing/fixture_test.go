@@ -44,6 +44,7 @@ func furnish(srv *apptest.Server, name string) apptest.Agent {
 	furnishViews(human, name)
 	furnishScreening(human, name)
 	human.Do("create_app_password", Args{"inbox_id": agent.Inbox.ID, "label": name})
+	agent.Do("escalate_thread", Args{"thread_id": agent.Threads("status", "replied")[0].ID, "note": name})
 	agent.Do("claim_thread", Args{})
 
 	former := agent.NewInbox(name + ".former")

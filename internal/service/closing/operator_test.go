@@ -126,12 +126,13 @@ func TestASuspendedInboxHoldsItsMailUntilTheOperatorReviewsIt(t *testing.T) {
 	apptest.Equal(t, "a repeat is refused", refusal.Is(op.Reinstate(t.Context(), human.Inbox.Address), tools.InboxNotSuspended), true)
 }
 
-func TestOnlyTheOperatorLiftsAnUnsubscribe(t *testing.T) {
+func TestOnlyTheOperatorLiftsAClick(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t, "PACING=off")
 	human := srv.Init("ada").Human()
 	human.Send("bob@outside.test")
 	srv.Receive(apptest.Answering(srv.LastTo("bob@outside.test"), "STOP"))
+	srv.ClickUnsubscribe(srv.LastTo("bob@outside.test"))
 	human.Do("add_suppression", Args{"address": "bob@outside.test"})
 	human.Refused(tools.SuppressionProtected, "remove_suppression", Args{"address": "bob@outside.test"})
 

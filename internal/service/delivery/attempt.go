@@ -6,37 +6,74 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/facteur-mail/facteur/internal/mail/courier"
+	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/feedback"
 	"github.com/facteur-mail/facteur/internal/service/inbound"
 	"github.com/facteur-mail/facteur/internal/service/outbox"
+	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
-const settleTimeout = 5 * time.Second
+const (
+	settleTimeout = 5 * time.Second
+	copiesAtOnce  = 4 // each is a whole message in memory
+)
 
 // attempt makes one try at a claimed message and records how it went.
 func (d Dispatcher) attempt(ctx context.Context, departure outbox.Departure) {
 	claimed, release := d.keepClaim(ctx, departure.Claim)
 	defer release()
 
-	envelope, err := d.envelope(claimed, departure)
-	var outcomes []courier.Outcome
-	if err == nil {
-		outcomes = d.route(claimed, envelope)
-	} else {
-		d.report(claimed, "compose message", err)
-		outcomes = courier.All(departure.State.Pending, courier.Deferred, "the server failed")
-	}
+	outcomes, raw := d.sendCopies(claimed, departure)
 	// An outcome that is not recorded means a second copy, so an outage of the database is waited out.
 	for {
-		err := d.settle(ctx, departure.Claim, outcomes, envelope.Raw)
+		err := d.settle(ctx, departure.Claim, outcomes, raw)
 		if d.report(ctx, "record outcome", err); err == nil || !clock.Sleep(ctx, time.Second) {
 			return
 		}
 	}
+}
+
+// sendCopies sends a message to those who have yet to get it. It returns their outcomes, and the first one's copy.
+func (d Dispatcher) sendCopies(ctx context.Context, departure outbox.Departure) ([]courier.Outcome, []byte) {
+	failed := func(recipients []string, err error) []courier.Outcome {
+		d.report(ctx, "compose message", err)
+		return courier.All(recipients, courier.Deferred, "the server failed")
+	}
+	letter, err := thread.LetterWithFiles(ctx, d.DB.Session, departure.State.MessageID)
+	if err != nil {
+		return failed(departure.State.Pending, err), nil
+	}
+	copies, err := d.copiesOf(ctx, departure)
+	if err != nil {
+		return failed(departure.State.Pending, err), nil
+	}
+	var (
+		first    []byte
+		sending  errgroup.Group
+		outcomes = make([][]courier.Outcome, len(copies))
+	)
+	sending.SetLimit(copiesAtOnce)
+	for i, c := range copies {
+		sending.Go(func() error {
+			envelope, err := d.envelope(ctx, departure, letter, c)
+			if err != nil {
+				outcomes[i] = failed(c.recipients, err)
+				return nil
+			}
+			if outcomes[i] = d.route(ctx, envelope); i == 0 {
+				first = envelope.Raw
+			}
+			return nil
+		})
+	}
+	_ = sending.Wait() // a failure is an outcome
+	return slices.Concat(outcomes...), first
 }
 
 // keepClaim renews a claim until release is called. The context ends if the claim is lost.
@@ -74,6 +111,9 @@ func (d Dispatcher) route(ctx context.Context, e courier.Envelope) []courier.Out
 	}
 	if e.To = outside; len(outside) > 0 {
 		outcomes = append(outcomes, d.Outside.Send(ctx, e)...)
+	}
+	for i, o := range outcomes {
+		outcomes[i].Recipient = address.Written(o.Recipient).Folded()
 	}
 	return outcomes
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/facteur-mail/facteur/gen/db"
@@ -16,20 +17,50 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/outbox"
 	"github.com/facteur-mail/facteur/internal/service/policy"
 	"github.com/facteur-mail/facteur/internal/service/suppression"
-	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
 var closingBody = regexp.MustCompile(`(?i)</body\s*>`)
 
-// envelope writes a message out as it leaves. A retry has the same Message-ID and Date.
-func (d Dispatcher) envelope(ctx context.Context, departure outbox.Departure) (courier.Envelope, error) {
-	m, box := departure.State, departure.Box
-	letter, err := thread.LetterWithFiles(ctx, d.DB.Session, m.MessageID)
-	if err != nil {
-		return courier.Envelope{}, err
+// mailCopy is one form in which a message leaves. Each outsider has their own, so that its link unsubscribes whoever
+// clicks it and nobody else. Insiders share one that offers no way out.
+type mailCopy struct {
+	recipients []string
+	outsider   string
+}
+
+// copiesOf returns the copies that have yet to leave, the main recipient's first.
+func (d Dispatcher) copiesOf(ctx context.Context, departure outbox.Departure) ([]mailCopy, error) {
+	m, space := departure.State, departure.Box.Space
+	if pacing.Lane(m.Lane) == pacing.Own {
+		return []mailCopy{{recipients: m.Pending}}, nil
 	}
+	var (
+		copies   []mailCopy
+		siblings []string
+		err      error
+	)
+	if len(m.Pending) > 1 || m.Pending[0] != m.Recipient {
+		siblings, err = space.Hosts(ctx, d.DB.Session, m.Pending...)
+	}
+	for _, recipient := range m.Pending {
+		c := mailCopy{recipients: []string{recipient}}
+		if !space.IsInsider(recipient) && !slices.Contains(siblings, recipient) {
+			c.outsider = recipient
+		}
+		if shared := slices.IndexFunc(copies, func(other mailCopy) bool { return other.outsider == c.outsider }); shared >= 0 {
+			copies[shared].recipients = append(copies[shared].recipients, recipient)
+		} else {
+			copies = append(copies, c)
+		}
+	}
+	return copies, err
+}
+
+// envelope writes a copy out as it leaves. All copies, and their retries, have the same Message-ID and Date.
+func (d Dispatcher) envelope(ctx context.Context, departure outbox.Departure, letter compose.Letter, c mailCopy) (courier.Envelope, error) {
+	m, box := departure.State, departure.Box
 	letter.Date = m.DepartedAt.In(box.Space.Zone())
-	d.offerToUnsubscribe(&letter, box.Space, m)
+	d.offerToUnsubscribe(&letter, box.Space, m, c.outsider)
 	raw, err := letter.Bytes()
 	if err == nil && !box.Attached {
 		raw, err = d.Keys.Sign(ctx, raw, address.Domain(letter.From.Address))
@@ -40,29 +71,30 @@ func (d Dispatcher) envelope(ctx context.Context, departure outbox.Departure) (c
 		returnPath = feedback.ReturnPath(d.Config, m.MessageID, address.Domain(letter.From.Address))
 	}
 	return courier.Envelope{
-		From: returnPath, To: m.Pending, Raw: raw,
+		From: returnPath, To: letter.Spellings.OfAll(c.recipients), Raw: raw,
 		Confirm: func(ctx context.Context) error { return departure.Claim.Renew(ctx, d.DB, true) },
 	}, err
 }
 
-// offerToUnsubscribe adds the headers (RFC 2369 and RFC 8058) and, to cold mail, the footer.
-func (d Dispatcher) offerToUnsubscribe(letter *compose.Letter, space access.Space, m db.Outbox) {
+// offerToUnsubscribe gives an outsider the headers (RFC 2369 and RFC 8058) and, on cold mail, the footer. Without one,
+// it only fills the writer's placeholder, with a link that does nothing.
+func (d Dispatcher) offerToUnsubscribe(letter *compose.Letter, space access.Space, m db.Outbox, outsider string) {
 	var link string
-	target := "mailto:" + letter.From.Address + "?subject=unsubscribe"
-	letter.Headers = map[string]string{}
+	target, headers := "mailto:"+letter.From.Address+"?subject=unsubscribe", map[string]string{}
 	if d.Config.MailCarriesLinks() {
-		target = suppression.Links{DB: d.DB, Config: d.Config}.URL(m)
-		link, letter.Headers["List-Unsubscribe-Post"] = target, "List-Unsubscribe=One-Click"
+		target = suppression.Links{DB: d.DB, Config: d.Config}.URL(m, outsider)
+		link, headers["List-Unsubscribe-Post"] = target, "List-Unsubscribe=One-Click"
 	}
-	letter.Headers["List-Unsubscribe"] = "<" + target + ">"
-
+	if headers["List-Unsubscribe"] = "<" + target + ">"; outsider != "" {
+		letter.Headers = headers
+	}
 	// fill places the link where the writer put it, and returns the footer that is still owed.
 	fill := func(body *string) string {
 		placed := policy.UnsubscribeURL.MatchString(*body)
 		if placed {
 			*body = policy.UnsubscribeURL.ReplaceAllLiteralString(*body, target)
 		}
-		if pacing.Lane(m.Lane) != pacing.Cold {
+		if pacing.Lane(m.Lane) != pacing.Cold || outsider == "" {
 			return ""
 		}
 		return policy.Footer(space, link, placed)

@@ -2,6 +2,7 @@
 package domain
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -159,6 +160,10 @@ func (t Tools) RemoveDomain(ctx context.Context, req api.RemoveDomainRequestObje
 	}
 	result := api.RemoveDomain200JSONResponse{Removed: name}
 	err = t.DB.InTx(ctx, func(tx *store.Tx) error {
+		s, err := access.LockSpace(ctx, tx, caller.Space.ID)
+		if err != nil {
+			return err
+		}
 		d, err := tx.DomainLock(ctx, db.DomainLockParams{SpaceID: caller.Space.ID, Name: name})
 		if err != nil {
 			return orNotFound(err, name)
@@ -174,7 +179,10 @@ func (t Tools) RemoveDomain(ctx context.Context, req api.RemoveDomainRequestObje
 		}
 		result.RemoteDomainRemoved = d.Status != api.DomainStatusPending
 		journal.Record(tx, caller.Space, caller.Actor(), journal.Entry{Kind: journal.DomainRemoved, Domain: name})
-		return tx.DomainDelete(ctx, d.ID)
+		if result.RemoteDomainRemoved {
+			err = space.DropColleaguesAt(ctx, tx, s, name)
+		}
+		return cmp.Or(err, tx.DomainDelete(ctx, d.ID))
 	})
 	return result, err
 }

@@ -64,10 +64,8 @@ func block(ctx context.Context, tx *store.Tx, box access.Inbox, m db.Outbox, ent
 	if _, _, err := suppression.Block(ctx, tx, box.Space, access.Server(), entry); err != nil {
 		return err
 	}
-	if entry.Target == m.Recipient {
-		if err := thread.End(ctx, tx, m.ThreadID, ending); err != nil {
-			return err
-		}
+	if err := thread.End(ctx, tx, m.ThreadID, entry.Target, ending); err != nil {
+		return err
 	}
 	tx.Enqueue(jobs.Breaker{SpaceID: box.SpaceID, InboxID: box.ID})
 	return nil

@@ -45,7 +45,7 @@ func Match(ctx context.Context, tx *store.Tx, box access.Inbox, report bounce.Re
 		return nil, err
 	}
 	letter, err := thread.Letter(ctx, tx.Session, message)
-	return &Subject{State: state, recipients: append(letter.Cc, letter.To.Address)}, err
+	return &Subject{State: state, recipients: letter.Recipients()}, err
 }
 
 // Apply acts on a report, for the addresses that the message was really sent to, and once for each.

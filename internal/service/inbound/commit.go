@@ -9,7 +9,6 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/mail/bounce"
-	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
@@ -17,10 +16,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/calendar"
 	"github.com/facteur-mail/facteur/internal/service/feedback"
-	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/policy"
 	"github.com/facteur-mail/facteur/internal/service/postmaster"
-	"github.com/facteur-mail/facteur/internal/service/suppression"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
@@ -107,7 +104,8 @@ func (d *delivery) copyFor(box access.Inbox, r Recipient) thread.Incoming {
 	return thread.Incoming{
 		Mail: d.mail, Raw: d.Raw, Words: d.words, To: cmp.Or(r.Address, box.Address), Fingerprint: d.fingerprint(box.ID),
 		Local: d.Local, Cut: d.Cut, Authentication: d.authentication,
-		Automatic: d.mail.Automatic || d.NullSender || d.report.Kind != bounce.NotAReport,
+		Automatic: d.mail.Automatic || d.NullSender || d.report.Kind != bounce.NotAReport ||
+			d.mail.Relayed && box.Owns(d.mail.ReplyTo), // a notice that is "from" its own recipient
 	}
 }
 
@@ -128,7 +126,7 @@ func (f filing) file(ctx context.Context, d *delivery, box access.Inbox, r Recip
 	if reason == "" {
 		return f.admit(ctx, d, box, incoming)
 	}
-	placed, err := thread.Place(ctx, f.tx, box, incoming)
+	placed, err := f.judgeStop(ctx, d, box, &incoming)
 	if err != nil {
 		return err
 	}
@@ -136,6 +134,9 @@ func (f filing) file(ctx context.Context, d *delivery, box access.Inbox, r Recip
 }
 
 func (f filing) admit(ctx context.Context, d *delivery, box access.Inbox, incoming thread.Incoming) error {
+	if _, err := f.judgeStop(ctx, d, box, &incoming); err != nil {
+		return err
+	}
 	filed, err := thread.File(ctx, f.tx, box, incoming)
 	if err != nil {
 		return fmt.Errorf("file message: %w", err)
@@ -144,17 +145,4 @@ func (f filing) admit(ctx context.Context, d *delivery, box access.Inbox, incomi
 		return fmt.Errorf("read invitation: %w", err)
 	}
 	return f.heedStop(ctx, d, box, incoming, filed)
-}
-
-// heedStop unsubscribes a proven sender who asks. The human's "stop" is an order to the agent, not that.
-func (f filing) heedStop(ctx context.Context, d *delivery, box access.Inbox, incoming thread.Incoming, filed thread.Filed) error {
-	from := d.mail.From.Addr
-	if !d.asksToStop || !filed.Proven || box.Space.IsHuman(from) {
-		return nil
-	}
-	about := journal.Entry{Inbox: box.ID, Message: cmp.Or(filed.Answers, filed.Message), Contact: from, Domain: address.Domain(incoming.To), Campaign: filed.Campaign}
-	if filed.Thread.MessageCount > 0 { // else it is in quarantine, and its thread was never stored
-		about.Thread = filed.Thread.ID
-	}
-	return suppression.Unsubscribe(ctx, f.tx, box, about, "reply", filed.FromCounterpart)
 }

@@ -85,7 +85,7 @@ type delivery struct {
 	mail           *parse.Message
 	report         bounce.Report
 	authentication api.Authentication
-	asksToStop     bool
+	stop           parse.Stop
 	digest         []byte
 	words          thread.Words
 }
@@ -119,7 +119,9 @@ func (in *Intake) Receive(ctx context.Context, a Arrival) error {
 
 func (d *delivery) study() {
 	d.report, d.digest, d.words = bounce.Classify(d.mail), digest(d.mail, d.Arrival), thread.WordsOf(d.mail)
-	d.asksToStop = d.report.Kind == bounce.NotAReport && !d.NullSender && d.mail.AsksToStop()
+	if d.report.Kind == bounce.AutoReply || d.report.Kind == bounce.NotAReport && !d.NullSender {
+		d.stop = d.mail.AsksToStop()
+	}
 }
 
 // carriesOurCode catches a human's forwarding rule, which would hand an agent the code that makes it the human.

@@ -35,7 +35,7 @@ var aliasName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 
 // claim gives an address to a locked inbox. param is the argument that it came from.
 func claim(ctx context.Context, tx *store.Tx, cfg *config.Config, box access.Inbox, param, addr string) error {
-	if parsed, err := address.Parse(addr); err != nil || parsed != addr {
+	if parsed, err := address.Parse(addr); err != nil || parsed != addr || len(address.Local(addr)) > address.MaxLocal {
 		return refusal.Invalid(param, "username")
 	}
 	row := db.AddressClaimParams{Address: addr, InboxID: box.ID, Shared: address.Domain(addr) == cfg.Domain, MayReuse: []id.Inbox{box.ID}}

@@ -26,6 +26,7 @@ var published = map[Kind]api.EventType{
 	MessageFailed: api.EventTypeMailMessageRejected, MessageComplained: api.EventTypeMailMessageComplained,
 	MessageUnsubscribed: api.EventTypeMailMessageUnsubscribed, ThreadReceived: api.EventTypeMailThreadReceived,
 	ThreadReplied: api.EventTypeMailThreadReplied, InboxSuspended: api.EventTypeMailInboxSuspended,
+	ThreadEscalated: api.EventTypeMailThreadEscalated, ThreadReturned: api.EventTypeMailThreadReturned,
 	DraftCreated: api.EventTypeMailDraftCreated, WebhookSet: api.EventTypeMailWebhookTest,
 }
 

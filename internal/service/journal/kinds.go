@@ -78,6 +78,8 @@ const (
 	ThreadReplied    Kind = "thread.replied"
 	ThreadDeleted    Kind = "thread.deleted"
 	ThreadClosed     Kind = "thread.closed"
+	ThreadEscalated  Kind = "thread.escalated"
+	ThreadReturned   Kind = "thread.returned"
 	ThreadClassified Kind = "thread.classified"
 
 	ContactSaved     Kind = "contact.saved"

@@ -2,8 +2,6 @@ package outbox
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"time"
 
 	"github.com/facteur-mail/facteur/gen/api"
@@ -11,7 +9,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
-	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
 const codeAbandoned = "dropped_after_restore"
@@ -31,17 +28,14 @@ func Abandon(ctx context.Context, tx *store.Tx, box access.Inbox, by access.Acto
 		if store.IgnoreMissing(err) != nil {
 			return 0, err
 		}
-		kind, status, code := journal.MessageCancelled, api.MessageStatusCancelled, codeAbandoned
+		kind, status := journal.MessageCancelled, api.MessageStatusCancelled
 		if m.Out || pastFinalDot { // "cancelled" promises that no copy left
 			kind, status = journal.MessageFailed, api.MessageStatusFailed
-		}
-		if !slices.Contains(m.Pending, m.Recipient) { // only copies were waiting
-			status, code = m.Status, m.StatusCode
 		}
 		for _, recipient := range m.Pending {
 			journal.Record(tx, box.Space, by, journal.OfOutgoing(kind, m).To(recipient).Saying(codeAbandoned))
 		}
-		if err := errors.Join(finish(ctx, tx, &m, status, code), thread.Withdrawn(ctx, tx, m)); err != nil {
+		if err := withdraw(ctx, tx, &m, status, codeAbandoned); err != nil {
 			return 0, err
 		}
 		count++

@@ -28,13 +28,13 @@ func accept(ctx context.Context, tx *store.Tx, cfg *config.Config, p *policy.Pro
 		return m, err
 	}
 	p.Thread.Hidden = !m.CampaignID.IsZero() && (p.Thread.Hidden || p.Thread.MessageCount == 0)
-	written, err := thread.Write(ctx, tx, &p.Thread, p.Letter, metadata)
+	written, err := thread.Write(ctx, tx, p.Caller, p.Box, &p.Thread, p.Letter, metadata)
 	if err != nil {
 		return m, err
 	}
 	m.MessageID, m.InboxID, m.ThreadID, m.CreatedAt = written.ID, written.InboxID, written.ThreadID, written.CreatedAt
 	m.Sender, m.Recipient, m.Pending = written.FromAddress, written.ToAddress, p.Letter.Recipients()
-	m.Lane, m.Hold, m.Trial, m.Test = string(terms.Lane), terms.Hold, terms.Trial, p.Test
+	m.Lane, m.Hold, m.Trial, m.Test, m.ExtraAnswers = string(terms.Lane), terms.Hold, terms.Trial, p.Test, terms.ExtraAnswers
 
 	entry := journal.OfOutgoing(journal.DraftCreated, m).Saying(string(m.Hold))
 	if m.Status = api.MessageStatusDraft; m.Hold == api.RuleNone {
@@ -46,13 +46,13 @@ func accept(ctx context.Context, tx *store.Tx, cfg *config.Config, p *policy.Pro
 		return m, err
 	}
 	if m.Hold == api.RuleLoopBreaker {
-		return m, tellOfLoop(ctx, tx, cfg, p.Box, m)
+		return m, tellOfLoop(ctx, tx, cfg, p.Box, p.Thread.Counterpart, m)
 	}
 	return m, nil
 }
 
-func tellOfLoop(ctx context.Context, tx *store.Tx, cfg *config.Config, box access.Inbox, m db.Outbox) error {
-	wait, err := loopNotices.Take(ctx, tx, cfg.Keys, box.ID.String()+address.Untagged(m.Recipient))
+func tellOfLoop(ctx context.Context, tx *store.Tx, cfg *config.Config, box access.Inbox, counterpart string, m db.Outbox) error {
+	wait, err := loopNotices.Take(ctx, tx, cfg.Keys, box.ID.String()+address.Untagged(counterpart))
 	if err != nil || wait > 0 {
 		return err
 	}

@@ -97,8 +97,5 @@ func cancel(ctx context.Context, tx *store.Tx, m db.Outbox, code string) (bool, 
 			return false, err
 		}
 	}
-	if err := finish(ctx, tx, &m, api.MessageStatusCancelled, code); err != nil {
-		return false, err
-	}
-	return true, thread.Withdrawn(ctx, tx, m)
+	return true, withdraw(ctx, tx, &m, api.MessageStatusCancelled, code)
 }

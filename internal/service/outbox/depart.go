@@ -19,7 +19,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/policy"
 	"github.com/facteur-mail/facteur/internal/service/quota"
-	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
 // Lease is how long a claim holds without being renewed: the time that a dead node's mail waits for another.
@@ -108,7 +107,7 @@ func (d *Departure) examine(ctx context.Context, tx *store.Tx, cfg *config.Confi
 		return err // another inbox has just taken the last of the volume; the next look holds this message
 	}
 	if m.DepartedAt == nil {
-		*history, m.DepartedAt = figures.After(*history, pacing.Lane(m.Lane), now), &now
+		*history, m.DepartedAt = figures.After(*history, pacing.Waiting{Lane: pacing.Lane(m.Lane), ExtraAnswers: m.ExtraAnswers}, now), &now
 		if err := saveHistory(ctx, tx, m.InboxID, *history); err != nil {
 			return err
 		}
@@ -127,7 +126,7 @@ func (d *Departure) dropUnwanted(ctx context.Context, tx *store.Tx) error {
 		}
 		if ended {
 			journal.Record(tx, d.Box.Space, access.Server(), journal.OfOutgoing(journal.MessageCancelled, *m).Saying(CodeSequenceEnded))
-			return errors.Join(finish(ctx, tx, m, api.MessageStatusCancelled, CodeSequenceEnded), thread.Withdrawn(ctx, tx, *m))
+			return withdraw(ctx, tx, m, api.MessageStatusCancelled, CodeSequenceEnded)
 		}
 	}
 	blocked, err := policy.Blocked(ctx, tx.Session, d.Box, m.ThreadID, m.Pending)
@@ -149,7 +148,9 @@ func (d *Departure) drop(ctx context.Context, tx *store.Tx, recipients []string,
 		return finish(ctx, tx, m, api.MessageStatusRejected, code)
 	}
 	return change(ctx, tx, m, func() {
-		m.Pending = slices.DeleteFunc(slices.Clone(m.Pending), func(r string) bool { return slices.Contains(recipients, r) })
+		for _, recipient := range slices.Clone(recipients) {
+			setOutcome(m, recipient, api.MessageStatusRejected, code)
+		}
 		m.DueAt = nil
 	})
 }

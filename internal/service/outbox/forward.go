@@ -56,7 +56,8 @@ func (t Tools) ForwardMessage(ctx context.Context, req api.ForwardMessageRequest
 
 // forwarding writes the letter. Only the caller's own note is checked for placeholders, but no secret leaves, whoever wrote it.
 func forwarding(space access.Space, original api.Message, args api.ForwardMessageArgs) (compose.Letter, error) {
-	letter := compose.Letter{To: compose.Person{Address: string(args.To)}, Text: text.Render(space.Language, "forwarded", original)}
+	letter := compose.Letter{Text: text.Render(space.Language, "forwarded", original)}
+	letter.To.Address = letter.Spellings.Fold(args.To)
 	if original.Truncated {
 		return letter, refusal.Invalid("message_id", "too_long_to_forward")
 	}

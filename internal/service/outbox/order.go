@@ -11,6 +11,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/mail/compose"
 	"github.com/facteur-mail/facteur/internal/platform/id"
+	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
@@ -36,6 +37,8 @@ type order struct {
 	files     []id.Attachment
 	// propose locks the inbox and returns the message that the call asks for.
 	propose func(*store.Tx) (policy.Proposal, error)
+	// address completes a reply, and returns whom it left out. A replay skips it: the thread has changed since.
+	address func(*store.Tx, *policy.Proposal) ([]api.Outcome, error)
 }
 
 // send carries out an order. A dry run takes the very same path, and rolls back.
@@ -96,6 +99,11 @@ func (t Tools) sendOnce(ctx context.Context, tx *store.Tx, o order, m db.Outbox,
 	if replayed {
 		return t.replay(ctx, tx, p, earlier)
 	}
+	if o.address != nil {
+		if m.Outcomes, err = o.address(tx, &p); err != nil {
+			return api.SendResult{}, err
+		}
+	}
 	if p.Letter.Files = files; unread != nil {
 		return api.SendResult{}, unread
 	}
@@ -121,6 +129,7 @@ func (t Tools) describe(ctx context.Context, tx *store.Tx, p policy.Proposal, m 
 	}
 	box, err := inbox.View(ctx, tx.Session, t.Config, p.Caller, p.Box)
 	return api.SendResult{
+		LeftOut: opt.NonEmpty(leftOut(m, message)),
 		Message: message, Thread: thread.View(p.Box.Space, p.Thread), Inbox: box,
 		EstimatedSendAt: p.Box.Space.InstantOrNil(&slot.At), Rule: slot.Rule, Explanation: thread.Explain(p.Caller, slot.Rule),
 	}, err

@@ -18,6 +18,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
+	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
 // Topic is signalled when a message may have become due.
@@ -31,6 +32,7 @@ func change(ctx context.Context, tx *store.Tx, m *db.Outbox, edit func()) error 
 	err := tx.OutboxUpdate(ctx, db.OutboxUpdateParams{
 		MessageID: m.MessageID, Status: m.Status, StatusCode: m.StatusCode, Revision: m.Revision, Editors: m.Editors,
 		Pending: m.Pending, DueAt: m.DueAt, Attempts: m.Attempts, Out: m.Out, DepartedAt: m.DepartedAt, SentAt: m.SentAt,
+		Outcomes: m.Outcomes,
 	})
 	if err != nil {
 		return err
@@ -51,9 +53,22 @@ func tally(ctx context.Context, tx *store.Tx, m db.Outbox, before api.MessageSta
 	return tx.OutboxTallyAdd(ctx, delta)
 }
 
-// finish gives a message its last status: nobody else will get it.
+// finish gives a last status to every copy that waits: nobody else will get the message.
 func finish(ctx context.Context, tx *store.Tx, m *db.Outbox, status api.MessageStatus, code string) error {
-	return change(ctx, tx, m, func() { m.Status, m.StatusCode, m.Pending, m.DueAt = status, code, nil, nil })
+	return change(ctx, tx, m, func() {
+		for _, recipient := range m.Pending {
+			setOutcome(m, recipient, status, code)
+		}
+	})
+}
+
+// withdraw is finish for a message that no longer answers those who have yet to get it.
+func withdraw(ctx context.Context, tx *store.Tx, m *db.Outbox, status api.MessageStatus, code string) error {
+	recipients := m.Pending
+	if err := finish(ctx, tx, m, status, code); err != nil {
+		return err
+	}
+	return thread.Withdrawn(ctx, tx, m.ThreadID, recipients)
 }
 
 // Revise gives an edited draft a new revision.

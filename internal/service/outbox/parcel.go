@@ -13,12 +13,13 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/policy"
+	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
 // Parcel is a message that another service has written for a caller.
 type Parcel struct {
 	Inbox            id.Inbox
-	Thread           id.Thread // it goes there if answers in that thread go to its recipient; else it starts one
+	Thread           id.Thread // it goes there if its recipient is answered there at that address; else it starts one
 	Letter           compose.Letter
 	RequiresApproval bool
 	Campaign         id.Campaign
@@ -47,6 +48,9 @@ func Post(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *access.
 func (parcel Parcel) propose(ctx context.Context, tx *store.Tx, caller *access.Caller) (policy.Proposal, error) {
 	if !parcel.Thread.IsZero() {
 		p, err := proposeReply(ctx, tx, caller, parcel.Thread, parcel.Letter)
+		if err == nil {
+			err = addressReply(ctx, tx, &p, thread.Audience{To: parcel.Letter.To.Address})
+		}
 		if _, refused := refusal.From(err); !refused && (err != nil || p.Letter.To.Address == parcel.Letter.To.Address) {
 			return p, err
 		}

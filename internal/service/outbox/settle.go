@@ -36,8 +36,11 @@ func Settle(ctx context.Context, tx *store.Tx, box access.Inbox, c Claim, outcom
 		return m, err
 	}
 	if slices.ContainsFunc(outcomes, mayHaveLeft) {
-		longest := slices.MaxFunc(outcomes, func(a, b courier.Outcome) int { return len(a.QueueID) - len(b.QueueID) })
-		if err := thread.Left(ctx, tx, m, raw, longest.QueueID); err != nil {
+		relayIDs := make([]string, len(outcomes))
+		for i, o := range outcomes {
+			relayIDs[i] = o.QueueID
+		}
+		if err := thread.Left(ctx, tx, m, raw, relayIDs); err != nil {
 			return m, err
 		}
 	}
@@ -93,7 +96,7 @@ var verdicts = map[courier.Result]verdict{
 	courier.Unknown:   {kind: journal.MessageUnknown},
 }
 
-// conclude applies outcomes. The message's status follows its main recipient; the journal has them all.
+// conclude applies outcomes.
 func conclude(ctx context.Context, tx *store.Tx, box access.Inbox, m *db.Outbox, outcomes []courier.Outcome) error {
 	now := tx.Now()
 	record := func(kind journal.Kind, o courier.Outcome) {
@@ -126,15 +129,7 @@ func (v verdict) apply(m *db.Outbox, recipient string, now time.Time) {
 	if v.status == "" {
 		return
 	}
-	m.Pending = slices.DeleteFunc(slices.Clone(m.Pending), func(r string) bool { return r == recipient })
-	if len(m.Pending) == 0 {
-		m.DueAt = nil
-	}
-	if recipient != m.Recipient {
-		return
-	}
-	m.Status, m.StatusCode = v.status, v.code
-	if v.code == "" {
+	if setOutcome(m, recipient, v.status, v.code); recipient == m.Recipient && v.code == "" {
 		m.SentAt = &now
 	}
 }
@@ -145,7 +140,7 @@ func Returned(ctx context.Context, tx *store.Tx, box access.Inbox, m *db.Outbox,
 	journal.Record(tx, box.Space, access.Server(), journal.OfOutgoing(v.kind, *m).To(o.Recipient).Saying(o.Reply))
 	return change(ctx, tx, m, func() {
 		m.Out = true
-		if m.Status != api.MessageStatusBounced || o.Recipient != m.Recipient {
+		if outcomeOf(*m, o.Recipient).Status != api.MessageStatusBounced {
 			v.apply(m, o.Recipient, tx.Now())
 		}
 	})

@@ -98,7 +98,7 @@ func pacedRoom(ctx context.Context, q store.Session, figures pacing.Policy, box 
 		if slot.At.IsZero() || !slot.At.Before(tomorrow) {
 			return Headroom{room - tallies[box.ID].Queued, string(slot.Rule)}, err
 		}
-		history = figures.After(history, pacing.Cold, slot.At)
+		history = figures.After(history, pacing.Waiting{Lane: pacing.Cold}, slot.At)
 	}
 }
 

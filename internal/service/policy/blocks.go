@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
+	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
 // Blocks returns the entries of the block list that apply to each recipient who has any.
@@ -45,7 +47,7 @@ func blockTargets(recipient string) []string {
 }
 
 // Blocked returns the refusal for each recipient that may not be written to in a thread, or in a new one.
-func Blocked(ctx context.Context, q store.Session, box access.Inbox, thread id.Thread, recipients []string) (map[string]*refusal.Error, error) {
+func Blocked(ctx context.Context, q store.Session, box access.Inbox, threadID id.Thread, recipients []string) (map[string]*refusal.Error, error) {
 	blocked := map[string]*refusal.Error{}
 	for _, recipient := range recipients {
 		if !mayWriteTo(box, recipient) {
@@ -56,10 +58,12 @@ func Blocked(ctx context.Context, q store.Session, box access.Inbox, thread id.T
 	if err != nil || len(blocks) == 0 {
 		return blocked, err
 	}
-	conversation, err := q.ThreadGet(ctx, thread)
+	conversation, err := q.ThreadGet(ctx, threadID)
+	people := thread.People(conversation)
 	for recipient, entries := range blocks {
+		p := people.Find(recipient)
 		for _, entry := range entries {
-			wroteSince := recipient == conversation.Counterpart && opt.Value(conversation.ProvenAt).After(entry.CreatedAt)
+			wroteSince := p != nil && recipient == p.Address && opt.Value(p.ProvenAt).After(entry.CreatedAt)
 			if entry.Reason != api.SuppressionReasonUnsubscribe || !wroteSince {
 				blocked[recipient] = refusal.New(tools.RecipientSuppressed, "address", recipient, "reason", entry.Reason)
 			}
@@ -68,12 +72,16 @@ func Blocked(ctx context.Context, q store.Session, box access.Inbox, thread id.T
 	return blocked, store.IgnoreMissing(err) // a thread is stored with its first message
 }
 
-func refuseBlocked(ctx context.Context, tx *store.Tx, box access.Inbox, thread id.Thread, recipients []string) error {
-	blocked, err := Blocked(ctx, tx.Session, box, thread, recipients)
+func refuseBlocked(ctx context.Context, tx *store.Tx, box access.Inbox, threadID id.Thread, recipients []string) error {
+	blocked, err := Blocked(ctx, tx.Session, box, threadID, recipients)
+	return cmp.Or(firstRefusal(recipients, blocked), err)
+}
+
+func firstRefusal(recipients []string, refusals map[string]*refusal.Error) error {
 	for _, recipient := range recipients {
-		if refused, found := blocked[recipient]; found {
+		if refused, found := refusals[recipient]; found {
 			return refused
 		}
 	}
-	return err
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/mail/pacing"
+	"github.com/facteur-mail/facteur/internal/mail/participant"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
@@ -120,7 +121,7 @@ func Estimate(ctx context.Context, q store.Session, cfg *config.Config, box acce
 	tallies, err := quota.Tallies(ctx, q, box.ID)
 	tally := tallies[box.ID]
 	alone := Slot(figures, tally.History, m, now)
-	roomForAll := lane == pacing.Answer && figures.On(tally.History, now).Answers+tally.Queued <= figures.Answers
+	roomForAll := lane == pacing.Answer && figures.On(tally.History, now).Answers+tally.Queued*participant.Max <= figures.Answers
 	if err != nil || alone.At.IsZero() || m.DepartedAt != nil || roomForAll {
 		return alone, err
 	}
@@ -136,7 +137,7 @@ func Estimate(ctx context.Context, q store.Session, cfg *config.Config, box acce
 	}
 	queue := make([]pacing.Waiting, len(rows))
 	for i, row := range rows {
-		queue[i] = pacing.Waiting{Lane: pacing.Lane(row.Lane), NotBefore: opt.Value(row.SendAfter)}
+		queue[i] = pacing.Waiting{Lane: pacing.Lane(row.Lane), NotBefore: opt.Value(row.SendAfter), ExtraAnswers: row.ExtraAnswers}
 	}
 	return figures.Plan(tally.History, queue, target, now), nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"github.com/facteur-mail/facteur/gen/api"
-	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/mail/compose"
 	"github.com/facteur-mail/facteur/internal/mail/filetext"
@@ -25,8 +24,8 @@ const (
 )
 
 // FilesAllowed refuses files on a message to someone who has not asked for anything.
-func FilesAllowed(space access.Space, conversation db.Thread, lane pacing.Lane) error {
-	if conversation.Heard || lane == pacing.Own || space.AllowFirstMessageExtras {
+func FilesAllowed(space access.Space, lane pacing.Lane) error {
+	if lane != pacing.Cold || space.AllowFirstMessageExtras {
 		return nil
 	}
 	return refusal.New(tools.AttachmentsNotAllowed)
@@ -82,7 +81,7 @@ func (j *judge) files(ctx context.Context) error {
 	if len(j.Letter.Files) == 0 {
 		return nil
 	}
-	if err := FilesAllowed(j.Box.Space, j.Thread, j.Lane); err != nil {
+	if err := FilesAllowed(j.Box.Space, j.Lane); err != nil {
 		return err
 	}
 	return CheckFiles(ctx, j.tx.Session, j.cfg, j.Box.Space, nil, j.Letter.Files)

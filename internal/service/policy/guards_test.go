@@ -84,7 +84,7 @@ func TestALoopIsCaughtWhetherItsAddressOrItsThreadChanges(t *testing.T) {
 				mail := apptest.Answering(srv.LastTo(last.To), "I am away.")
 				next(n+1, &mail)
 				srv.Receive(mail)
-				reply := ada.Reply(ada.Latest().ThreadID)
+				reply := ada.Reply(ada.Latest().ThreadID, "reply_all", true)
 				if rules = append(rules, reply.Rule); reply.Rule == api.RuleNone {
 					last = reply.Message
 				}
@@ -93,7 +93,7 @@ func TestALoopIsCaughtWhetherItsAddressOrItsThreadChanges(t *testing.T) {
 			apptest.Equal(t, "notices", loopNotices(ada), 1)
 
 			srv.Advance(time.Hour)
-			apptest.Equal(t, "rule after a quiet hour", ada.Reply(ada.Latest().ThreadID).Rule, api.RuleNone)
+			apptest.Equal(t, "rule after a quiet hour", ada.Reply(ada.Latest().ThreadID, "reply_all", true).Rule, api.RuleNone)
 		})
 	}
 }

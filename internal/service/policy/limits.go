@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -24,11 +25,9 @@ func (j *judge) duplicate(ctx context.Context) error {
 	if j.Lane != pacing.Cold || j.Thread.MessageCount > 0 {
 		return nil
 	}
-	refused, err := duplicates(ctx, j.tx.Session, j.figures, j.Box, []string{j.Letter.To.Address})
-	if duplicate, found := refused[j.Letter.To.Address]; found {
-		return duplicate
-	}
-	return err
+	strangers := slices.DeleteFunc(j.Letter.Recipients(), func(recipient string) bool { return j.lanes[recipient] != pacing.Cold })
+	refused, err := duplicates(ctx, j.tx.Session, j.figures, j.Box, strangers)
+	return cmp.Or(firstRefusal(strangers, refused), err)
 }
 
 // backlog leaves a day's answers some room of their own, so that a full queue of cold mail silences nobody.
@@ -94,7 +93,7 @@ func (j *judge) paid(ctx context.Context) error {
 			return err
 		}
 	}
-	if !j.Thread.Heard && address.Domain(j.Letter.From.Address) == j.cfg.Domain {
+	if j.Lane == pacing.Cold && address.Domain(j.Letter.From.Address) == j.cfg.Domain {
 		return refusal.New(tools.OwnDomainRequired, "domain", j.cfg.Domain)
 	}
 	return nil

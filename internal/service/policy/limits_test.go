@@ -9,6 +9,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
+	"github.com/facteur-mail/facteur/internal/platform/secret"
 )
 
 func TestAFullBacklogRefusesColdMailButNotAnswers(t *testing.T) {
@@ -103,17 +104,17 @@ func TestATestGoesOnlyToTheHumanOrAnotherInbox(t *testing.T) {
 	}
 	for range 2 {
 		ada.Send(grace.Inbox.Address, "test", true)
-		ada.Send(ada.HumanEmail, "test", true)
+		ada.Send(ada.HumanEmail, "test", true, "text", secret.Random()+" {{unsubscribe_url}}")
 	}
 	apptest.Equal(t, "tests to the human", len(srv.MailTo(ada.HumanEmail)), 2)
 	apptest.Equal(t, "tests to the inbox", len(grace.Threads("inbox_id", grace.Inbox.ID)), 2)
 
-	page := srv.Client("").Fetch(http.MethodPost, unsubscribeLink(srv.LastTo(ada.HumanEmail)), oneClick)
+	page := srv.Client("").Fetch(http.MethodPost, srv.LastTo(ada.HumanEmail).Links[0].URL, oneClick)
 	apptest.Contains(t, "page", string(page.Body), "This was a test")
 	apptest.Equal(t, "blocks", ada.Blocks(), nil)
 }
 
-func TestCopiesGoOnlyToAuthorsAndTheSpaceOnceTheCounterpartHasWritten(t *testing.T) {
+func TestCopiesGoOnlyToParticipantsAndTheSpaceInAConversation(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t)
 	ada := srv.Init("ada")
@@ -125,6 +126,9 @@ func TestCopiesGoOnlyToAuthorsAndTheSpaceOnceTheCounterpartHasWritten(t *testing
 	joining := apptest.Answering(srv.LastTo("bob@outside.test"), "Carl here.")
 	joining.From, joining.Headers = "carl@outside.test", append(joining.Headers, "Cc: dan@outside.test")
 	srv.Receive(joining)
+	copying = func(cc ...string) Args {
+		return Args{"thread_id": thread, "to": "bob@outside.test", "text": "See below.", "cc": cc}
+	}
 	apptest.Contains(t, "message", ada.Refused(tools.CcNotAllowed, "reply_to_thread", copying("carl@outside.test", "dan@outside.test")).Message, "dan@")
 
 	ada.Do("reply_to_thread", copying("carl@outside.test", ada.HumanEmail))

@@ -5,13 +5,13 @@ package policy
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/mail/compose"
 	"github.com/facteur-mail/facteur/internal/mail/pacing"
+	"github.com/facteur-mail/facteur/internal/mail/participant"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
@@ -28,7 +28,6 @@ type Proposal struct {
 	Box              access.Inbox
 	Thread           db.Thread // with no message yet when the proposal starts it
 	Letter           compose.Letter
-	Premise          thread.Premise
 	Test             bool
 	RequiresApproval bool
 	Approved         bool // by a human, with the campaign that it belongs to
@@ -36,9 +35,10 @@ type Proposal struct {
 
 // Admission is the terms on which a message is accepted.
 type Admission struct {
-	Lane  pacing.Lane
-	Hold  api.Rule // why it starts as a draft, or RuleNone
-	Trial bool     // the trial limits count it
+	Lane         pacing.Lane
+	ExtraAnswers int      // what its copies add to the day's answers
+	Hold         api.Rule // why it starts as a draft, or RuleNone
+	Trial        bool     // the trial limits count it
 }
 
 // judge is one proposal under examination.
@@ -48,14 +48,15 @@ type judge struct {
 	tx      *store.Tx
 	cfg     *config.Config
 	figures pacing.Policy
-	own     []string // the recipients that are the space's human or inboxes
+	people  participant.List
+	lanes   map[string]pacing.Lane // of each recipient
 }
 
 // Admit accepts a message, or returns the refusal of the first rule that it breaks.
 func Admit(ctx context.Context, tx *store.Tx, cfg *config.Config, p Proposal) (Admission, error) {
-	j := judge{Proposal: p, tx: tx, cfg: cfg, figures: quota.Policy(cfg, p.Box.Space)}
+	j := judge{Proposal: p, tx: tx, cfg: cfg, figures: quota.Policy(cfg, p.Box.Space), people: thread.People(p.Thread)}
 	for _, rule := range []func(context.Context) error{
-		j.sender, j.chooseLane, j.testRecipient, j.premise, j.copies, j.files, j.blocks, j.duplicate, j.backlog, j.keyCap, j.trial,
+		j.sender, j.chooseLane, j.testRecipient, j.copies, j.onlyCopied, j.files, j.blocks, j.duplicate, j.backlog, j.keyCap, j.trial,
 		j.chooseHold, j.paid,
 	} {
 		if err := rule(ctx); err != nil {
@@ -84,60 +85,9 @@ func (j *judge) sender(ctx context.Context) error {
 	return cmp.Or(err, inbox.InGoodStanding(j.Box))
 }
 
-func (j *judge) chooseLane(ctx context.Context) error {
-	recipients := j.Letter.Recipients()
-	mailboxes := make([]string, len(recipients))
-	for i, recipient := range recipients {
-		mailboxes[i] = address.Untagged(recipient)
-	}
-	hosted, err := j.tx.AddressResolve(ctx, mailboxes)
-	for i, recipient := range recipients {
-		isOurs := func(a db.AddressResolveRow) bool { return a.Address == mailboxes[i] && a.SpaceID == j.Box.SpaceID }
-		if j.Box.Space.IsHuman(recipient) || slices.ContainsFunc(hosted, isOurs) {
-			j.own = append(j.own, recipient)
-		}
-	}
-	switch {
-	case len(j.own) == len(recipients):
-		j.Lane = pacing.Own
-	case j.Thread.ProvenAt != nil && !slices.Contains(j.own, j.Letter.To.Address):
-		j.Lane = pacing.Answer
-	case j.Thread.Heard:
-		j.Lane = pacing.Unproven
-	default:
-		j.Lane = pacing.Cold
-	}
-	return err
-}
-
 func (j *judge) testRecipient(context.Context) error {
 	if j.Test && (j.Lane != pacing.Own || j.Box.Owns(j.Letter.To.Address)) {
 		return refusal.New(tools.TestRecipientNotAllowed)
-	}
-	return nil
-}
-
-func (j *judge) premise(ctx context.Context) error { return j.Premise.Check(ctx, j.tx, j.Thread) }
-
-func (j *judge) copies(ctx context.Context) error {
-	copies := j.Letter.Recipients()[1:]
-	if len(copies) == 0 {
-		return nil
-	}
-	if j.Box.Space.AllowFirstMessageExtras && !j.Thread.Heard {
-		trial, err := quota.TrialOf(ctx, j.tx.Session, j.cfg, j.Box.Space) // which counts only a message's main recipient
-		if trial == nil || j.Lane == pacing.Own || address.Domain(j.Letter.From.Address) != j.cfg.Domain {
-			return err
-		}
-	}
-	authors, err := j.tx.MessageAuthors(ctx, db.MessageAuthorsParams{ThreadID: j.Thread.ID, Among: copies})
-	if err != nil {
-		return err
-	}
-	for _, cc := range copies {
-		if !j.Thread.Heard || !slices.Contains(authors, cc) && !slices.Contains(j.own, cc) {
-			return refusal.New(tools.CcNotAllowed, "address", cc)
-		}
 	}
 	return nil
 }

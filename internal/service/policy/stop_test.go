@@ -55,6 +55,7 @@ func TestAProvenMailWhoseSubjectIsUnsubscribeUnsubscribes(t *testing.T) {
 	srv := apptest.Start(t)
 	srv.Vouch("outside.test")
 	ada := srv.Init("ada")
+	ada.SendOut("bob@outside.test")
 	srv.Receive(apptest.Mail{From: "bob@outside.test", To: ada.Inbox.Address, Subject: "unsubscribe"})
 	apptest.Equal(t, "blocks", ada.Blocks(), []string{"bob@outside.test unsubscribe"})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
+	"github.com/facteur-mail/facteur/internal/service/outbox"
 	"github.com/facteur-mail/facteur/internal/service/policy"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
@@ -58,7 +59,9 @@ func (t Tools) GetThread(ctx context.Context, req api.GetThreadRequestObject) (a
 		result.OmittedChars += opt.Value(message.OmittedChars)
 	}
 	result.Truncated = result.OmittedChars > 0
-	return result, nil
+	escalations, err := thread.Escalations(ctx, t.DB.Session, caller.Space, conversation.ID)
+	result.Escalations = opt.NonEmpty(escalations)
+	return result, err
 }
 
 // share spends the budget from the newest message back, since that is the one to answer.
@@ -89,6 +92,12 @@ func (t Tools) GetMessage(ctx context.Context, req api.GetMessageRequestObject) 
 	})
 	if err != nil {
 		return nil, err
+	}
+	if result.Message.Direction == api.DirectionOutbound {
+		outcomes, err := outbox.Outcomes(ctx, t.DB.Session, result.Message)
+		if result.Recipients = &outcomes; err != nil {
+			return nil, err
+		}
 	}
 	if result.Message.Status == api.MessageStatusQueued {
 		result.Waiting, err = t.waiting(ctx, caller, result.Message)

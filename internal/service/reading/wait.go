@@ -57,6 +57,7 @@ type watch struct {
 	from, subject string
 	backlogEnd    int64 // up to this position, mail that was read or closed does not count
 	found         []id.Message
+	returned      []id.Thread // by the human
 }
 
 // WaitForMessage implements wait_for_message.
@@ -72,11 +73,18 @@ func (t Tools) WaitForMessage(ctx context.Context, req api.WaitForMessageRequest
 		return nil, err
 	}
 	result := api.WaitForMessage200JSONResponse{Messages: []api.Message{}, NextCursor: journal.CursorOf(w.query.AfterPosition)}
-	if len(w.found) == 0 {
+	if !w.hasNews() {
 		return result, nil
 	}
 	if err := caller.StillValid(ctx, t.DB.Session); err != nil {
 		return nil, err
+	}
+	if len(w.returned) > 0 {
+		latest, err := thread.LatestEscalations(ctx, t.DB.Session, caller.Space, opt.Distinct(w.returned)...)
+		result.Returned = opt.NonEmpty(slices.DeleteFunc(latest, func(e api.Escalation) bool { return e.Instruction == nil })) // it is escalated again
+		if err != nil || len(w.found) == 0 {
+			return result, err
+		}
 	}
 	result.Messages, err = thread.Read(ctx, t.DB.Session, caller, thread.Reading{}, thread.Each(w.found, threadBudget/len(w.found))...)
 	return result, err
@@ -124,7 +132,12 @@ func (t Tools) look(ctx context.Context, w *watch) (bool, error) {
 			if !w.wants(row) {
 				continue
 			}
-			if w.found = append(w.found, row.ID); len(w.found) == arrivalsMax {
+			if row.Returned {
+				w.returned = append(w.returned, row.ThreadID)
+			} else {
+				w.found = append(w.found, row.ID)
+			}
+			if len(w.found)+len(w.returned) == arrivalsMax {
 				w.query.AfterPosition = row.Position
 				return true, nil
 			}
@@ -132,14 +145,17 @@ func (t Tools) look(ctx context.Context, w *watch) (bool, error) {
 		last := rows[len(rows)-1]
 		if len(rows) < arrivalsPage {
 			w.query.AfterPosition = last.Head
-			return len(w.found) > 0, nil
+			return w.hasNews(), nil
 		}
 		w.query.AfterPosition = last.Position
 	}
 }
 
+func (w *watch) hasNews() bool { return len(w.found)+len(w.returned) > 0 }
+
+// wants lets a returned thread, which has no sender and no subject, through to the calls that filter on neither.
 func (w *watch) wants(row db.EventArrivalsRow) bool {
-	return !row.ID.IsZero() && w.caller.Reaches(row.InboxID) && (row.Unhandled || row.Position > w.backlogEnd) &&
+	return !row.ThreadID.IsZero() && w.caller.Reaches(row.InboxID) && (row.Unhandled || row.Position > w.backlogEnd) &&
 		(w.thread.IsZero() || w.thread == row.ThreadID) && (w.from == "" || address.Covers(w.from, row.FromAddress)) &&
 		(w.subject == "" || strings.Contains(plaintext.Fold(row.Subject), w.subject))
 }

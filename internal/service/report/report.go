@@ -85,10 +85,11 @@ func (t Tools) pending(ctx context.Context, caller *access.Caller, boxes []acces
 		return p, nil
 	}
 	p.Replies = &api.PendingReplies{}
-	if p.Replies.Count, err = q.ThreadCountUnanswered(ctx, access.IDs(boxes)); err != nil {
+	if p.Replies.Count, p.Replies.Items, err = thread.Unanswered(ctx, q, caller.Space, boxes, pendingShown); err != nil {
 		return p, err
 	}
-	p.Replies.Items, err = thread.Unanswered(ctx, q, caller.Space, boxes, pendingShown)
+	escalated, err := thread.Escalated(ctx, q, caller.Space, boxes, pendingShown)
+	p.Escalations = &escalated
 	return p, err
 }
 

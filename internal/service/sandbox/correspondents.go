@@ -32,6 +32,9 @@ var correspondents = []struct {
 	answer func(received) (answer, error)
 }{
 	{"reply", func(r received) (answer, error) { return r.reply("Thank you, I got your message.\n\n"+r.quoted(), nil) }},
+	{"group", func(r received) (answer, error) {
+		return r.reply("Thank you. I am copying Sam, who looks after this with me.\n\n"+r.quoted(), map[string]string{"Cc": "Sam <sam@" + Domain + ">"})
+	}},
 	{"away", func(r received) (answer, error) {
 		return r.reply("I am out of the office until Monday.\n", map[string]string{"Auto-Submitted": "auto-replied"})
 	}},

@@ -65,7 +65,8 @@ func (o *Outside) take(ctx context.Context, e courier.Envelope) error {
 		}
 	}
 	parsed := parse.Read(e.Raw)
-	for _, to := range e.To {
+	for _, written := range e.To {
+		to := address.Written(written).Folded()
 		if correspondentAt(to) == nil {
 			continue
 		}

@@ -48,6 +48,15 @@ func (t Tools) UpdateSettings(ctx context.Context, req api.UpdateSettingsRequest
 		if err != nil {
 			return api.Settings{}, err
 		}
+		if typed := req.Body.Colleagues; typed != nil {
+			colleagues, err := readColleagues(ctx, tx.Session, t.Config, before, *typed)
+			if err != nil {
+				return api.Settings{}, err
+			}
+			if !slices.Equal(colleagues, before.Colleagues) {
+				after.Colleagues, changed = opt.List(colleagues), append(changed, "colleagues")
+			}
+		}
 		result, err := t.view(ctx, tx.Session, caller, after)
 		if err != nil || len(changed) == 0 {
 			return result, err
@@ -89,7 +98,8 @@ func loosens(cfg *config.Config, before, after access.Space) bool {
 	was, is := quota.Policy(cfg, before), quota.Policy(cfg, after)
 	return before.RequireApproval && !after.RequireApproval || is.SpacingMinutes < was.SpacingMinutes ||
 		is.DedupDays < was.DedupDays || is.Window.Widens(was.Window) || after.Timezone != before.Timezone ||
-		after.AllowFirstMessageExtras && !before.AllowFirstMessageExtras || before.HoldAfterFlaggedMail && !after.HoldAfterFlaggedMail
+		after.AllowFirstMessageExtras && !before.AllowFirstMessageExtras || before.HoldAfterFlaggedMail && !after.HoldAfterFlaggedMail ||
+		slices.ContainsFunc(after.Colleagues, func(party string) bool { return !slices.Contains(before.Colleagues, party) })
 }
 
 func (t Tools) view(ctx context.Context, q store.Session, caller *access.Caller, s access.Space) (api.Settings, error) {
@@ -106,7 +116,8 @@ func (t Tools) view(ctx context.Context, q store.Session, caller *access.Caller,
 		},
 		SpacingMinutes: policy.SpacingMinutes, DedupDays: policy.DedupDays, RequireApproval: s.RequireApproval, PostalAddress: s.PostalAddress,
 		Limits:                  api.Limits{Paced: !policy.Off, DailyMax: policy.DailyMax(), WarmupSteps: policy.Warmup},
-		AllowFirstMessageExtras: s.AllowFirstMessageExtras, HoldAfterFlaggedMail: s.HoldAfterFlaggedMail, Webhook: hook, Changed: []string{},
+		AllowFirstMessageExtras: s.AllowFirstMessageExtras, HoldAfterFlaggedMail: s.HoldAfterFlaggedMail, Colleagues: s.Colleagues,
+		Webhook: hook, Changed: []string{},
 	}
 	if policy.Off {
 		view.Limits.DailyMax = quota.Unlimited

@@ -42,6 +42,10 @@ func Create(ctx context.Context, tx *store.Tx, cfg *config.Config, f Founding) (
 	if row.Timezone == "Europe/Paris" {
 		row.HolidayCountry = "FR"
 	}
+	row.Colleagues = []string{}
+	if domain := address.Domain(f.Human); f.Origin == access.SelfHosted && domain != "" && !address.PublicProvider(domain) {
+		row.Colleagues = []string{domain}
+	}
 	if f.Origin != access.SignedUp {
 		row.VerifiedAt = &row.CreatedAt
 	}
@@ -57,6 +61,16 @@ func Create(ctx context.Context, tx *store.Tx, cfg *config.Config, f Founding) (
 // Save stores a space that access.LockSpace gave.
 func Save(ctx context.Context, tx *store.Tx, space access.Space) error {
 	return tx.SpaceUpdate(ctx, db.SpaceUpdateParams(space.Row()))
+}
+
+// DropColleaguesAt takes a domain and its addresses off the colleagues of a locked space that could list them only
+// because it had verified that domain.
+func DropColleaguesAt(ctx context.Context, tx *store.Tx, s access.Space, domain string) error {
+	if s.Origin != access.SignedUp {
+		return nil
+	}
+	s.Colleagues = slices.DeleteFunc(slices.Clone(s.Colleagues), func(party string) bool { return address.Domain(party) == domain })
+	return Save(ctx, tx, s)
 }
 
 // CheckHuman refuses an address that cannot be a human's: above all one whose mail an agent here could read, since

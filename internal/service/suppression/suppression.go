@@ -63,7 +63,12 @@ func Prune(ctx context.Context, database *store.DB) error {
 	return database.SuppressionPrune(ctx, database.Now())
 }
 
-// Lift removes the blocks on a target. Only the operator lifts one that was not made by hand.
+// HumanLifts reports whether a block is the human's to lift: they made it, or we read it from someone's words.
+func HumanLifts(reason api.SuppressionReason, source string) bool {
+	return reason == api.SuppressionReasonManual || reason == api.SuppressionReasonUnsubscribe && Channel(source) == ByWords
+}
+
+// Lift removes the blocks on a target. Only the operator lifts those that the human cannot.
 func Lift(ctx context.Context, tx *store.Tx, caller *access.Caller, target string) error {
 	entries, err := matching(ctx, tx.Session, caller.Space, target)
 	if err != nil {
@@ -73,7 +78,7 @@ func Lift(ctx context.Context, tx *store.Tx, caller *access.Caller, target strin
 		return refusal.New(tools.NotFound).Worded("suppression")
 	}
 	for _, e := range entries {
-		if e.Reason != api.SuppressionReasonManual && !caller.Operator {
+		if !HumanLifts(e.Reason, e.Source) && !caller.Operator {
 			return refusal.New(tools.SuppressionProtected, "address", target, "reason", e.Reason)
 		}
 		if err := tx.SuppressionDelete(ctx, e.ID); err != nil {

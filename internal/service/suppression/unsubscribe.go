@@ -1,6 +1,7 @@
 package suppression
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -18,21 +19,28 @@ import (
 
 const linkPurpose = "unsubscribe"
 
+// Channel is how someone asked to stop. It is the source of their block.
+type Channel string
+
+// The channels.
+const (
+	ByWords  Channel = "reply" // our reading of what they wrote, which the human may overrule
+	ByLink   Channel = "link"
+	ByMailto Channel = "mailto"
+)
+
 // Unsubscribe blocks someone at their own request. about names them and the message or thread in which they asked;
 // the thread ends if they are its counterpart.
-func Unsubscribe(ctx context.Context, tx *store.Tx, box access.Inbox, about journal.Entry, channel string, endThread bool) error {
-	entry := Entry{Target: about.Contact, Reason: api.SuppressionReasonUnsubscribe, Source: channel}
+func Unsubscribe(ctx context.Context, tx *store.Tx, box access.Inbox, about journal.Entry, channel Channel) error {
+	entry := Entry{Target: about.Contact, Reason: api.SuppressionReasonUnsubscribe, Source: string(channel)}
 	isNew, _, err := Block(ctx, tx, box.Space, access.Server(), entry)
 	if err != nil {
 		return err
 	}
 	if about.Kind = journal.MessageUnsubscribed; isNew {
-		journal.Record(tx, box.Space, access.Server(), about.Saying(channel))
+		journal.Record(tx, box.Space, access.Server(), about.Saying(entry.Source))
 	}
-	if !endThread {
-		return nil
-	}
-	return thread.End(ctx, tx, about.Thread, api.ThreadStatusUnsubscribed)
+	return thread.End(ctx, tx, about.Thread, about.Contact, api.ThreadStatusUnsubscribed)
 }
 
 // Links serves the unsubscribe links of outgoing mail.
@@ -41,21 +49,10 @@ type Links struct {
 	Config *config.Config
 }
 
-// URL returns the link of one message. It never expires. It holds its inbox and recipient, encrypted, so that it still
-// works once the thread is deleted.
-func (l Links) URL(m db.Outbox) string {
-	payload := slices.Concat(m.MessageID[:], m.InboxID[:])
-	if !m.Test {
-		payload = append(payload, m.Recipient...)
-	}
-	return l.Config.Link("/u/" + l.Config.Keys.Wrap(linkPurpose, payload))
-}
-
-// deleted is what a link's payload says of its message.
-func deleted(payload []byte) db.Outbox {
-	const size = len(id.Message{})
-	recipient := string(payload[2*size:])
-	return db.Outbox{InboxID: id.Inbox(payload[size:]), Recipient: recipient, Test: recipient == ""}
+// URL returns the link in one recipient's copy of a message; with no recipient, it does nothing. It never expires. It
+// holds its inbox and recipient, encrypted, so that it still works once the thread is deleted.
+func (l Links) URL(m db.Outbox, recipient string) string {
+	return l.Config.Link("/u/" + l.Config.Keys.Wrap(linkPurpose, slices.Concat(m.MessageID[:], m.InboxID[:], []byte(recipient))))
 }
 
 // Subscription is what a link would end.
@@ -73,20 +70,22 @@ func (l Links) Follow(ctx context.Context, token string, confirm bool) (Subscrip
 		return Subscription{}, access.NotFound()
 	}
 	return store.Result(ctx, l.DB, func(tx *store.Tx) (Subscription, error) {
-		m, err := tx.OutboxGet(ctx, id.Message(payload))
-		if store.Missing(err) {
-			m = deleted(payload)
-		} else if err != nil {
-			return Subscription{}, err
-		}
-		box, err := access.LockInbox(ctx, tx, m.InboxID)
+		const size = len(id.Message{})
+		inbox, recipient := id.Inbox(payload[size:]), string(payload[2*size:])
+		box, err := access.LockInbox(ctx, tx, inbox)
 		if err != nil {
 			return Subscription{}, err
 		}
-		s := Subscription{Recipient: address.Mask(m.Recipient), Sender: box.Address, Language: box.Space.Language, Test: m.Test}
-		if !confirm || m.Test {
+		m, err := tx.OutboxGet(ctx, id.Message(payload))
+		if store.IgnoreMissing(err) != nil {
+			return Subscription{}, err
+		}
+		s := Subscription{Sender: box.Address, Language: box.Space.Language, Test: recipient == "" || box.Space.IsHuman(recipient)}
+		if s.Recipient = address.Mask(cmp.Or(recipient, m.Recipient, box.Address)); !confirm || s.Test {
 			return s, nil
 		}
-		return s, Unsubscribe(ctx, tx, box, journal.OfOutgoing(journal.MessageUnsubscribed, m), "link", true)
+		about := journal.OfOutgoing(journal.MessageUnsubscribed, m).To(recipient)
+		about.Inbox = inbox // the message may be gone
+		return s, Unsubscribe(ctx, tx, box, about, ByLink)
 	})
 }

@@ -116,16 +116,22 @@ var bccField = regexp.MustCompile(`(?im)^(?:resent-)?bcc[ \t]*:.*\n(?:[ \t].*\n)
 // in is taken out: no recipient learns of a blind one.
 func Raw(ctx context.Context, q store.Session, message id.Message) ([]byte, error) {
 	raw, err := content.OfMessage(ctx, q, message)
+	end := headerEnd(raw)
+	if bccField.Match(raw[:end]) {
+		raw = append(bccField.ReplaceAll(raw[:end], nil), raw[end:]...)
+	}
+	return raw, store.IgnoreMissing(err)
+}
+
+// headerEnd returns where the blank line under a message's header starts.
+func headerEnd(raw []byte) int {
 	end := len(raw)
 	for _, blankLine := range []string{"\n\r\n", "\n\n"} {
 		if at := bytes.Index(raw[:end], []byte(blankLine)); at >= 0 {
 			end = at + 1
 		}
 	}
-	if bccField.Match(raw[:end]) {
-		raw = append(bccField.ReplaceAll(raw[:end], nil), raw[end:]...)
-	}
-	return raw, store.IgnoreMissing(err)
+	return end
 }
 
 // CountStored counts bytes that are kept for an inbox outside its threads against its space's storage.

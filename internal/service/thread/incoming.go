@@ -1,7 +1,6 @@
 package thread
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
-	"github.com/facteur-mail/facteur/internal/mail/compose"
 	"github.com/facteur-mail/facteur/internal/mail/parse"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/id"
@@ -28,6 +26,8 @@ type Incoming struct {
 	To             string // the address that it was delivered to
 	Fingerprint    []byte
 	Automatic      bool
+	Unsubscribes   bool // it is a request to stop, which is granted and needs no answer
+	MayUnsubscribe bool
 	Local          bool // it comes from an inbox of this server
 	Cut            bool // only its start could be taken
 	Authentication api.Authentication
@@ -36,15 +36,20 @@ type Incoming struct {
 
 // Filed is where a message went, and what it proved.
 type Filed struct {
-	Thread          db.Thread
-	Message         id.Message
-	Answers         id.Message  // the message of ours that it cites, if any
-	Campaign        id.Campaign // of that message
-	Proven          bool        // it comes from the address in its From
-	FromCounterpart bool
+	Thread    db.Thread
+	Message   id.Message
+	Answers   id.Message  // the message of ours that it cites, if any
+	Campaign  id.Campaign // of that message
+	Proven    bool        // it comes from the address in its From
+	Addressed bool        // its sender had a message of ours that it cites
+	BySubject bool        // it cites nothing, and only its sender and subject led to the thread
 }
 
-// File stores an incoming message in the thread that it cites, or else in a new one.
+func (in Incoming) relayed(box access.Inbox) bool {
+	return in.Mail.Relayed && replyTo(box, in.Mail) != ""
+}
+
+// File stores an incoming message in the thread that Place finds.
 func File(ctx context.Context, tx *store.Tx, box access.Inbox, in Incoming) (Filed, error) {
 	filed, err := Place(ctx, tx, box, in)
 	if err != nil {
@@ -52,9 +57,7 @@ func File(ctx context.Context, tx *store.Tx, box access.Inbox, in Incoming) (Fil
 	}
 	t, mail, now := &filed.Thread, in.Mail, tx.Now()
 	isReply := !in.Automatic && (t.LastOutboundAt != nil || !filed.Answers.IsZero())
-	if filed.FromCounterpart && (!in.Automatic || t.MessageCount == 0) {
-		hear(t, in, filed.Proven, now)
-	}
+	hear(box, in, &filed, now)
 	t.Unread, t.LastInboundAt = true, &now
 	if !in.Automatic {
 		await(t, isReply)
@@ -63,7 +66,7 @@ func File(ctx context.Context, tx *store.Tx, box access.Inbox, in Incoming) (Fil
 	if in.Mail, err = withAnswersInHistory(ctx, tx, *t, mail); err != nil {
 		return Filed{}, err
 	}
-	m, body, err := incomingRows(box, in, now)
+	m, body, err := incomingRows(box, *t, in, now)
 	if err != nil {
 		return Filed{}, err
 	}
@@ -90,61 +93,9 @@ func ArrivalTopic(space id.Space, inbox id.Inbox) string {
 	return inbox.String()
 }
 
-// Place finds where File would put a message. A subject alone never joins one: anybody can write the same subject.
-func Place(ctx context.Context, tx *store.Tx, box access.Inbox, in Incoming) (Filed, error) {
-	filed, from := Filed{Proven: in.Authentication.Aligned}, in.Mail.From
-	thread := in.About
-	if citations := slices.Concat(in.Mail.References, in.Mail.InReplyTo); len(citations) > 0 {
-		cited, err := tx.MessageFindCited(ctx, db.MessageFindCitedParams{InboxID: box.ID, HeaderIDs: citations})
-		if err != nil {
-			return Filed{}, err
-		}
-		slices.SortStableFunc(cited, func(a, b db.MessageFindCitedRow) int { // nearest ancestor first
-			return slices.Index(citations, b.HeaderID) - slices.Index(citations, a.HeaderID)
-		})
-		for _, m := range cited {
-			thread = cmp.Or(thread, m.ThreadID)
-			if m.Direction != api.DirectionOutbound || m.ThreadID != thread {
-				continue
-			}
-			filed.Answers = cmp.Or(filed.Answers, m.ID)
-			sentToThem := sameMailbox(from.Addr, m.ToAddress) || slices.Contains(m.Cc, from.Addr)
-			filed.Proven = filed.Proven || sentToThem && in.Authentication.DMARC != "fail"
-		}
-	}
-	if thread.IsZero() {
-		filed.Thread = Start(box, api.DirectionInbound, in.Mail.Subject, compose.Person{Name: from.Name, Address: from.Addr})
-		filed.FromCounterpart = from.Addr != ""
-		return filed, nil
-	}
-	var err error
-	filed.Thread, err = tx.ThreadGet(ctx, thread)
-	filed.FromCounterpart = sameMailbox(from.Addr, filed.Thread.Counterpart) || sameMailbox(from.Addr, filed.Thread.ReplyTo)
-	return filed, err
-}
-
-// hear notes that the counterpart has written. Once they are proven, a forgery cannot redirect the answers.
-func hear(t *db.Thread, in Incoming, proven bool, now time.Time) {
-	t.Heard = true
-	if !proven && t.ProvenAt != nil {
-		return
-	}
-	from := in.Mail.From
-	if !sameMailbox(from.Addr, t.Counterpart) { // the customer behind a contact form now writes for themselves
-		t.Counterpart, t.CounterpartName = from.Addr, ""
-	}
-	t.CounterpartName, t.ReplyTo = cmp.Or(t.CounterpartName, from.Name), replyTo(in.Mail)
-	switch {
-	case in.Local && t.ReplyTo != "": // or an agent could mail itself a Reply-To, and write to anyone unpaced
-		t.ProvenAt = nil
-	case proven && !in.Mail.AutoReply:
-		t.ProvenAt = &now
-	}
-}
-
 // await notes that a person has written.
 func await(t *db.Thread, isReply bool) {
-	t.Unanswered, t.Hidden = true, false
+	t.Hidden, t.Archived = false, false
 	switch {
 	case isFinal(*t):
 	case isReply:
@@ -154,19 +105,16 @@ func await(t *db.Thread, isReply bool) {
 	}
 }
 
-func incomingRows(box access.Inbox, in Incoming, now time.Time) (db.Message, db.MessageBody, error) {
+func incomingRows(box access.Inbox, t db.Thread, in Incoming, now time.Time) (db.Message, db.MessageBody, error) {
 	mail := in.Mail
 	m := db.Message{
 		Direction: api.DirectionInbound, FromAddress: mail.From.Addr, FromName: mail.From.Name, ToAddress: in.To,
-		Cc:      slices.DeleteFunc(slices.Concat(mail.To, mail.Cc), box.Owns), // from the header: never a blind recipient
-		ReplyTo: replyTo(mail), Subject: mail.Subject, Correspondent: address.Untagged(mail.From.Addr), HeaderID: mail.MessageID,
+		ToAddresses: mail.To, Cc: mail.Cc, AddressedAs: addressedAs(box, mail), Spellings: mail.Spellings, Relayed: in.relayed(box),
+		ReplyTo: replyTo(box, mail), Subject: mail.Subject, Correspondent: address.Untagged(mail.From.Addr), HeaderID: mail.MessageID,
 		Fingerprint: in.Fingerprint, HasHTML: mail.HTML != "", AttachmentCount: len(mail.Attachments), Automatic: in.Automatic,
 		Warnings: warnings(box, in), CreatedAt: now,
 	}
-	body := db.MessageBody{Text: mail.Text, Ancestors: mail.References, Codes: mail.Codes}
-	if len(mail.References) == 0 && len(mail.InReplyTo) == 1 { // RFC 5322 §3.6.4
-		body.Ancestors = mail.InReplyTo
-	}
+	body := db.MessageBody{Text: mail.Text, Ancestors: ancestorsOf(mail, t), Codes: mail.Codes}
 	if mail.NewText != mail.Text {
 		body.NewText = &mail.NewText
 	}
@@ -178,6 +126,28 @@ func incomingRows(box access.Inbox, in Incoming, now time.Time) (db.Message, db.
 	body.Links, linksErr = json.Marshal(links)
 	body.Authentication, verdictErr = json.Marshal(in.Authentication)
 	return m, body, errors.Join(linksErr, verdictErr)
+}
+
+func addressedAs(box access.Inbox, mail *parse.Message) api.AddressedAs {
+	switch {
+	case slices.ContainsFunc(mail.To, box.Owns):
+		return api.AddressedAsTo
+	case slices.ContainsFunc(mail.Cc, box.Owns):
+		return api.AddressedAsCc
+	}
+	return api.AddressedAsBcc
+}
+
+// ancestorsOf returns the chain that an answer continues (RFC 5322 §3.6.4). A broken one is not kept where the thread
+// has a better one: see trail.references.
+func ancestorsOf(mail *parse.Message, t db.Thread) []string {
+	switch {
+	case mail.BrokenChain && t.MessageCount > 0:
+		return nil
+	case len(mail.InReplyTo) == 1 && !slices.Contains(mail.References, mail.InReplyTo[0]):
+		return slices.Concat(mail.References, mail.InReplyTo)
+	}
+	return mail.References
 }
 
 func warnings(box access.Inbox, in Incoming) []api.Warning {
@@ -192,6 +162,7 @@ func warnings(box access.Inbox, in Incoming) []api.Warning {
 	warn(api.WarningForgedOwnAddress, !in.Local && box.Owns(in.Mail.From.Addr))
 	warn(api.WarningUnreadable, in.Mail.Unreadable)
 	warn(api.WarningIncomplete, in.Cut)
+	warn(api.WarningMayUnsubscribe, in.MayUnsubscribe)
 	return found
 }
 
@@ -219,13 +190,3 @@ func record(tx *store.Tx, box access.Inbox, filed Filed, from string, isReply bo
 		journal.Record(tx, box.Space, access.Server(), entry)
 	}
 }
-
-// replyTo is a message's Reply-To, if it is a usable address other than its sender's.
-func replyTo(mail *parse.Message) string {
-	if addr, err := address.Parse(mail.ReplyTo); err == nil && addr != mail.From.Addr {
-		return addr
-	}
-	return ""
-}
-
-func sameMailbox(a, b string) bool { return a != "" && address.Untagged(a) == address.Untagged(b) }

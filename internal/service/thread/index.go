@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/facteur-mail/facteur/gen/db"
@@ -21,7 +22,7 @@ type Words struct {
 
 // WordsOf reads an incoming message's words. It is done before the transaction, once for all its recipients.
 func WordsOf(mail *parse.Message) Words {
-	heading := slices.Concat([]string{mail.Subject, mail.From.Name, mail.From.Addr, mail.ReplyTo}, mail.To, mail.Cc, mail.Names)
+	heading := slices.Concat([]string{mail.Subject, mail.From.Name, mail.From.Addr, mail.ReplyTo}, mail.To, mail.Cc, slices.Collect(maps.Values(mail.Names)))
 	for _, file := range mail.Attachments {
 		heading = append(heading, file.Filename)
 	}
@@ -29,7 +30,7 @@ func WordsOf(mail *parse.Message) Words {
 }
 
 func letterWords(letter compose.Letter) Words {
-	heading := slices.Concat([]string{letter.Subject, letter.From.Name, letter.From.Address, letter.To.Name, letter.To.Address}, letter.Cc, letter.Bcc)
+	heading := slices.Concat([]string{letter.Subject, letter.From.Name, letter.From.Address, letter.To.Name}, letter.Recipients())
 	for _, file := range letter.Files {
 		heading = append(heading, file.Name)
 	}

@@ -16,6 +16,9 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/access"
 )
 
+// Anyone can name a hundred people in a mail, and an agent pays for each one that a list shows.
+const listedParticipants = 10
+
 // listPlace is a thread's place in the list, newest first.
 type listPlace struct {
 	Micros int64
@@ -59,6 +62,7 @@ func filterOf(args *api.ListThreadsJSONRequestBody) filter {
 		}
 	}
 	want("unanswered", args.Unanswered)
+	want("escalated", args.Escalated)
 	want("archived", args.Archived)
 	want("unread", args.Unread)
 	want("labelled", opt.NonZero(f.Label != ""))
@@ -96,18 +100,30 @@ func (f filter) find(ctx context.Context, q store.Session) ([]db.Thread, error) 
 	return q.ThreadList(ctx, db.ThreadListParams{InboxIDs: f.InboxIDs, BeforeAt: f.BeforeAt, BeforeID: f.BeforeID, Since: f.Since, PageSize: f.PageSize})
 }
 
-// Unanswered returns the newest threads that await an answer.
-func Unanswered(ctx context.Context, q store.Session, space access.Space, boxes []access.Inbox, limit int) ([]api.Thread, error) {
-	f := filterOf(&api.ListThreadsJSONRequestBody{Unanswered: new(true)})
-	f.InboxIDs, f.BeforeAt, f.BeforeID, f.PageSize = access.IDs(boxes), time.UnixMicro(listStart.Micros), listStart.ID, limit
-	threads, err := f.find(ctx, q)
-	return views(space, threads), err
+// Unanswered counts the threads that await an agent's answer, and returns the newest.
+func Unanswered(ctx context.Context, q store.Session, space access.Space, boxes []access.Inbox, limit int) (int, []api.Thread, error) {
+	return withTrait(ctx, q, space, boxes, "unanswered", limit)
+}
+
+func withTrait(ctx context.Context, q store.Session, space access.Space, boxes []access.Inbox, trait string, limit int) (int, []api.Thread, error) {
+	count, err := q.ThreadCount(ctx, db.ThreadCountParams{InboxIDs: access.IDs(boxes), Trait: trait})
+	if err != nil {
+		return 0, nil, err
+	}
+	threads, err := q.ThreadListFiltered(ctx, db.ThreadListFilteredParams{
+		InboxIDs: access.IDs(boxes), WithTraits: []string{trait}, WithoutTraits: []string{},
+		BeforeAt: time.UnixMicro(listStart.Micros), BeforeID: listStart.ID, PageSize: limit,
+	})
+	return count, views(space, threads), err
 }
 
 func views(space access.Space, threads []db.Thread) []api.Thread {
 	shown := make([]api.Thread, len(threads))
 	for i, t := range threads {
 		shown[i] = View(space, t)
+		if omitted := len(shown[i].Participants) - listedParticipants; omitted > 0 {
+			shown[i].Participants, shown[i].OmittedParticipants = shown[i].Participants[:listedParticipants], &omitted
+		}
 	}
 	return shown
 }

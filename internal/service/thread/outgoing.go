@@ -13,6 +13,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/mail/compose"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/id"
+	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 )
@@ -36,38 +37,32 @@ func Prefixed(prefix string, like *regexp.Regexp, subject string) string {
 	return string(runes[:min(len(runes), maxSubject)])
 }
 
-// Parent returns the References of the next message in a thread (RFC 5322 §3.6.4), and which of the inbox's
-// addresses the conversation has been using.
-func Parent(ctx context.Context, tx *store.Tx, box access.Inbox, t db.Thread) (ancestors []string, ours string, err error) {
-	parent, err := tx.MessageParent(ctx, t.ID)
-	if store.Missing(err) {
-		return nil, box.Address, nil
-	}
-	ancestors = slices.Concat(parent.Ancestors, []string{parent.HeaderID})
-	if extra := len(ancestors) - maxAncestors; extra > 0 {
-		ancestors = slices.Delete(ancestors, 1, 1+extra)
-	}
-	if alias := address.Untagged(parent.OurAddress); slices.Contains(box.Aliases, alias) {
-		return ancestors, alias, err
-	}
-	return ancestors, box.Address, err
-}
-
-// Write adds one of our messages to a thread, which it reopens and marks as answered and read.
-func Write(ctx context.Context, tx *store.Tx, t *db.Thread, letter compose.Letter, metadata []byte) (db.Message, error) {
+// Write adds one of our messages to a thread, which it reopens and marks as read. It answers its recipients, and
+// nobody else.
+func Write(ctx context.Context, tx *store.Tx, by *access.Caller, box access.Inbox, t *db.Thread, letter compose.Letter, metadata []byte) (db.Message, error) {
 	if t.Unanswered {
 		if err := tx.ThreadLeaseDelete(ctx, t.ID); err != nil {
 			return db.Message{}, err
 		}
 	}
-	t.Unanswered = false
+	people, byHuman := noteRecipients(box, People(*t), letter), by.Holds(api.PermissionApprove)
+	if byHuman {
+		people.Settle(box.Space.HumanEmail)
+	}
+	setPeople(t, people)
 	markRead(t)
-	if !isFinal(*t) {
+	if !isFinal(*t) && !t.Unanswered {
 		t.Status = api.ThreadStatusOpen
+	}
+	if byHuman && !t.Unanswered {
+		if err := endEscalation(ctx, tx, t, ""); err != nil {
+			return db.Message{}, err
+		}
 	}
 	m := db.Message{
 		Direction: api.DirectionOutbound, FromAddress: letter.From.Address, FromName: letter.From.Name,
-		ToAddress: letter.To.Address, ToName: letter.To.Name, Cc: letter.Cc, Bcc: letter.Bcc, ReplyTo: letter.ReplyTo, Subject: letter.Subject,
+		ToAddress: letter.To.Address, ToName: letter.To.Name, AlsoTo: letter.AlsoTo, Cc: letter.Cc, Bcc: letter.Bcc,
+		ReplyTo: letter.ReplyTo, Spellings: letter.Spellings, Subject: letter.Subject,
 		Correspondent: address.Untagged(letter.To.Address), HeaderID: compose.NewMessageID(address.Domain(letter.From.Address)),
 		HasHTML: letter.HTML != "", CreatedAt: tx.Now(),
 	}
@@ -100,7 +95,8 @@ func letterOf(whole db.MessageWholeRow) compose.Letter {
 	m, body := whole.Message, whole.MessageBody
 	return compose.Letter{
 		From: compose.Person{Name: m.FromName, Address: m.FromAddress}, To: compose.Person{Name: m.ToName, Address: m.ToAddress},
-		Cc: m.Cc, Bcc: m.Bcc, ReplyTo: m.ReplyTo, Subject: m.Subject, MessageID: m.HeaderID, Ancestors: body.Ancestors,
+		AlsoTo: m.AlsoTo, Cc: m.Cc, Bcc: m.Bcc, ReplyTo: m.ReplyTo, Spellings: m.Spellings,
+		Subject: m.Subject, MessageID: m.HeaderID, Ancestors: body.Ancestors,
 		Text: body.Text, HTML: body.HTML, Calendar: body.Calendar,
 	}
 }
@@ -111,14 +107,34 @@ func Rewrite(ctx context.Context, tx *store.Tx, message id.Message, letter compo
 	return cmp.Or(err, reindex(ctx, tx, message))
 }
 
-// Withdrawn updates a thread in which one of our messages has been cancelled.
-func Withdrawn(ctx context.Context, tx *store.Tx, m db.Outbox) error {
-	return tx.ThreadReawait(ctx, m.ThreadID)
+// Withdrawn updates a thread in which a message to some people has been cancelled: the last word may be theirs again.
+func Withdrawn(ctx context.Context, tx *store.Tx, thread id.Thread, recipients []string) error {
+	t, err := tx.ThreadGet(ctx, thread)
+	if err != nil || t.Status == api.ThreadStatusClosed || t.LastInboundAt == nil {
+		return err
+	}
+	remaining, err := trailOf(ctx, tx, thread)
+	if err != nil {
+		return err
+	}
+	people := People(t)
+	for i, p := range people {
+		if slices.ContainsFunc(recipients, p.Has) && (i > 0 || !isFinal(t)) && remaining.hasLastWord(p) {
+			people[i].Awaits = true
+		}
+	}
+	if setPeople(&t, people); t.Unanswered && !isFinal(t) && t.LastOutboundAt != nil {
+		t.Status = api.ThreadStatusReplied
+	}
+	return save(ctx, tx, t)
 }
 
-// Left keeps the bytes of one of our messages that has left, and the id that a relay gave it, which answers may cite.
-func Left(ctx context.Context, tx *store.Tx, m db.Outbox, raw []byte, relayID string) error {
-	if relayID, _, _ = strings.Cut(relayID, "@"); len(relayID) >= unguessableID {
+// Left keeps the bytes of one of our messages that has left, and the ids that a relay gave its copies, which answers may cite.
+func Left(ctx context.Context, tx *store.Tx, m db.Outbox, raw []byte, relayIDs []string) error {
+	for _, relayID := range opt.Distinct(relayIDs) {
+		if relayID, _, _ = strings.Cut(relayID, "@"); len(relayID) < unguessableID {
+			continue
+		}
 		if err := tx.RelayIDInsert(ctx, db.RelayIDInsertParams{RelayID: relayID, MessageID: m.MessageID}); err != nil {
 			return err
 		}
@@ -131,5 +147,5 @@ func Left(ctx context.Context, tx *store.Tx, m db.Outbox, raw []byte, relayID st
 
 // Abandon takes a deleted inbox's threads out of those that await an answer, since none can be given.
 func Abandon(ctx context.Context, tx *store.Tx, box access.Inbox) error {
-	return tx.ThreadAbandonByInbox(ctx, box.ID)
+	return tx.ThreadAbandonByInbox(ctx, db.ThreadAbandonByInboxParams{InboxID: box.ID, Now: tx.Now()})
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 )
 
-// Premise is what a caller believes of a thread that it answers or closes. Either act takes the thread off the
+// Premise is what a caller believes of a thread that it answers, closes or escalates. Each act takes the thread off the
 // unanswered ones, so it would bury a message that came while the caller was thinking.
 type Premise struct {
 	Claim    *string // from claim_thread; one that has run out holds until another worker takes over

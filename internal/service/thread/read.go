@@ -103,7 +103,8 @@ func messageView(caller *access.Caller, how Reading, row db.MessageReadRow) (api
 	view := api.Message{
 		ID: m.ID, ThreadID: m.ThreadID, InboxID: m.InboxID, Direction: m.Direction, Status: m.Status, StatusCode: opt.NonZero(m.StatusCode),
 		From: m.FromAddress, FromName: opt.NonZero(m.FromName), To: m.ToAddress, ToName: opt.NonZero(m.ToName), Cc: m.Cc,
-		ReplyTo: opt.NonZero(m.ReplyTo), Subject: m.Subject, Text: row.Text, HasHTML: m.HasHTML, HTML: opt.NonZero(row.HTML),
+		ToAddresses: m.ToAddresses, AddressedAs: opt.NonZero(m.AddressedAs),
+		ReplyTo: opt.NonZero(m.Spellings.Of(m.ReplyTo)), Subject: m.Subject, Text: row.Text, HasHTML: m.HasHTML, HTML: opt.NonZero(row.HTML),
 		Attachments: []api.Attachment{}, AutoReply: m.Automatic, Warnings: m.Warnings, Metadata: row.Metadata, Revision: m.Revision,
 		CreatedAt: space.Instant(m.CreatedAt), SentAt: space.InstantOrNil(m.SentAt),
 	}
@@ -114,6 +115,7 @@ func messageView(caller *access.Caller, how Reading, row db.MessageReadRow) (api
 		view.Held = &api.Hold{Rule: m.Hold, Explanation: Explain(caller, m.Hold)}
 	}
 	if m.Direction == api.DirectionOutbound {
+		view.ToAddresses = append([]string{m.ToAddress}, m.AlsoTo...)
 		return view, nil
 	}
 	view.Untrusted, view.ReceivedAt, view.Codes, view.NewText = true, new(view.CreatedAt), &row.Codes, &row.NewText

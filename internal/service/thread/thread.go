@@ -15,9 +15,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/access"
 )
 
-// A chain of References longer than this keeps its first id and its latest ones.
-const maxAncestors = 50
-
 // Start returns a thread that will be stored with its first message.
 func Start(box access.Inbox, origin api.Direction, subject string, counterpart compose.Person) db.Thread {
 	return db.Thread{
@@ -31,22 +28,25 @@ func isFinal(t db.Thread) bool {
 	return t.Status == api.ThreadStatusBounced || t.Status == api.ThreadStatusUnsubscribed
 }
 
-// End gives a thread a final status, unless it has one.
-func End(ctx context.Context, tx *store.Tx, thread id.Thread, status api.ThreadStatus) error {
-	return tx.ThreadEnd(ctx, db.ThreadEndParams{ID: thread, Status: status})
+// End notes that someone can no longer be written to. If they are its counterpart, the thread gets a final status,
+// unless it has one. A thread that is not stored is left alone.
+func End(ctx context.Context, tx *store.Tx, thread id.Thread, who string, status api.ThreadStatus) error {
+	t, err := tx.ThreadGet(ctx, thread)
+	if err != nil {
+		return store.IgnoreMissing(err)
+	}
+	people := People(t)
+	if people[0].Has(who) && !isFinal(t) {
+		t.Status = status
+	}
+	people.Settle(who)
+	setPeople(&t, people)
+	return save(ctx, tx, t)
 }
 
 // Delete removes a thread with its messages, none of which is still waiting.
 func Delete(ctx context.Context, tx *store.Tx, t db.Thread) error {
 	return tx.ThreadDelete(ctx, db.ThreadDeleteParams{ID: t.ID, InboxID: t.InboxID})
-}
-
-// Addressee is who an answer in the thread goes to.
-func Addressee(t db.Thread) compose.Person {
-	if t.ReplyTo != "" {
-		return compose.Person{Address: t.ReplyTo}
-	}
-	return compose.Person{Name: t.CounterpartName, Address: t.Counterpart}
 }
 
 // add stores a message at the end of its thread, and the thread as it now stands.
@@ -56,6 +56,7 @@ func add(ctx context.Context, tx *store.Tx, t *db.Thread, m *db.Message, body db
 	m.ID, m.SpaceID, m.InboxID, m.ThreadID, m.Position = id.New[id.Message](), t.SpaceID, t.InboxID, t.ID, t.MessageCount
 	m.Cc, m.Bcc, m.Warnings = opt.List(m.Cc), opt.List(m.Bcc), opt.List(m.Warnings)
 
+	m.AlsoTo, m.ToAddresses, m.Spellings = opt.List(m.AlsoTo), opt.List(m.ToAddresses), opt.List(m.Spellings)
 	body.MessageID, body.TextChars = m.ID, utf8.RuneCountInString(body.Text)
 	body.NewChars = utf8.RuneCountInString(opt.Or(body.NewText, body.Text))
 	body.Ancestors, body.Codes = opt.List(body.Ancestors), opt.List(body.Codes)
@@ -83,10 +84,12 @@ func save(ctx context.Context, tx *store.Tx, t db.Thread) error {
 
 // View returns a thread as results show it.
 func View(space access.Space, t db.Thread) api.Thread {
+	people := People(t)
 	return api.Thread{
 		ID: t.ID, InboxID: t.InboxID, Subject: t.Subject, Counterpart: t.Counterpart, CounterpartName: opt.NonZero(t.CounterpartName),
 		ReplyTo: opt.NonZero(t.ReplyTo), Origin: t.Origin, Status: t.Status, Labels: t.Labels, Archived: t.Archived,
-		Unread: t.Unread, Unanswered: t.Unanswered, Untrusted: t.Heard || t.Origin == api.DirectionInbound, MessageCount: t.MessageCount,
+		Unread: t.Unread, Unanswered: t.Unanswered && !t.Escalated, Escalated: t.Escalated, MessageCount: t.MessageCount,
+		Participants: participantViews(space, people), Untrusted: people.Conversing() || t.Origin == api.DirectionInbound,
 		LastMessageAt: space.Instant(t.LastMessageAt), LastInboundAt: space.InstantOrNil(t.LastInboundAt),
 		LastOutboundAt: space.InstantOrNil(t.LastOutboundAt),
 	}

@@ -59,13 +59,18 @@ func (t Tools) CloseThread(ctx context.Context, req api.CloseThreadRequestObject
 		if busy, err := tx.OutboxThreadBusy(ctx, thread.ID); err != nil || busy {
 			return cmp.Or(err, error(refusal.New(tools.ThreadBusy)))
 		}
-		if err := (Premise{LastRead: req.Body.LastMessageID}).Check(ctx, tx, thread); err != nil {
+		if err := (Premise{Claim: req.Body.Claim, LastRead: req.Body.LastMessageID}).Check(ctx, tx, thread); err != nil {
 			return err
 		}
 		if result.Closed = thread.Status != api.ThreadStatusClosed; result.Closed {
 			journal.Record(tx, caller.Space, caller.Actor(), journal.OfThread(journal.ThreadClosed, thread))
 		}
 		thread.Status, thread.Unanswered = api.ThreadStatusClosed, false
+		if caller.Holds(api.PermissionApprove) { // an agent cannot take back its question by closing
+			if err := endEscalation(ctx, tx, &thread, ""); err != nil {
+				return err
+			}
+		}
 		result.Thread = View(caller.Space, thread)
 		return errors.Join(save(ctx, tx, thread), tx.ThreadLeaseDelete(ctx, thread.ID))
 	})

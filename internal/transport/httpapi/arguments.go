@@ -62,11 +62,17 @@ var compileArguments = sync.OnceValues(func() (map[string]arguments, error) {
 
 // formats are the spec's own. The catalogues word each one's failure under its name.
 var formats = map[string]func(string) bool{
-	"address": func(s string) bool { _, err := address.Parse(s); return err == nil },
-	"day":     func(s string) bool { _, err := time.Parse(time.DateOnly, s); return err == nil },
+	"address":   isAddress,
+	"recipient": isAddress, // which keeps its case
+	"day":       func(s string) bool { _, err := time.Parse(time.DateOnly, s); return err == nil },
 	"line": func(s string) bool {
 		return !strings.ContainsFunc(s, func(r rune) bool { return r != '\t' && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) })
 	},
+}
+
+func isAddress(s string) bool {
+	_, err := address.Parse(s)
+	return err == nil
 }
 
 func (a arguments) accepts(name string) bool { return a.schemas[name] != nil }

@@ -138,7 +138,7 @@ func TestADraftIsStableUntilEditedAndMovesToSentWhenItLeaves(t *testing.T) {
 	drafts.ok("NOOP", "* 1 EXPUNGE")
 	sent.ok("NOOP", "* 1 EXISTS")
 	for _, m := range srv.Relay.Messages() {
-		if strings.Contains(string(m.Raw), "Second try") {
+		if strings.Contains(string(m.Raw), "Second try") && m.To[0] == "bob@example.net" {
 			sent.ok(whole, `FLAGS (\Seen)`, literal(string(m.Raw)))
 			return
 		}

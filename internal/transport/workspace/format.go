@@ -76,7 +76,7 @@ func initial(name string) string {
 // tones colour the states of messages, threads, inboxes, domains, records and deliveries. The others are neutral.
 var tones = map[string]string{
 	"active": "good", "delivered": "good", "found": "good", "replied": "good", "sent": "good", "verified": "good",
-	"different": "warn", "draft": "warn", "paused": "warn", "pending": "warn", "unanswered": "warn", "unsubscribed": "warn",
+	"different": "warn", "draft": "warn", "escalated": "warn", "paused": "warn", "pending": "warn", "unanswered": "warn", "unsubscribed": "warn",
 	"bounced": "bad", "failed": "bad", "missing": "bad", "past_due": "bad", "rejected": "bad", "suspended": "bad",
 }
 

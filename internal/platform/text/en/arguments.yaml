@@ -51,9 +51,10 @@ refusal:
     line:
       message: '{{.param}} holds a line break or a control character.'
       hint: Write it on one line.
-    address:
+    address: &address
       message: '{{.param}} is not one mail address.'
       hint: Write it like name@example.org, with no accent before the @.
+    recipient: *address
     target:
       message: '{{.param}} is neither an address nor a domain.'
       hint: Write name@example.org, or @example.org for a domain.

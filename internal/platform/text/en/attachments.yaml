@@ -12,7 +12,7 @@ tool:
     result: '{{.removed.id}} is removed. The draft has {{count (len .attachments) "file" "files"}} left.'
 refusal:
   attachments_not_allowed:
-    message: Files go only to someone who has written in the thread, or to the space's own addresses.
+    message: Files go only to the people of a conversation, to colleagues, or to the space's own addresses.
     hint: Send without files and attach them once they answer, or ask your human to set allow_first_message_extras.
   attachment_refused:
     message: The file "{{.name}}" is empty, or would run when opened.

@@ -17,6 +17,7 @@ page:
     empty: No mail since the server started.
     correspondent:
       reply: answers as a person would
+      group: answers with a second person in Cc
       away: is out of the office
       stop: answers STOP
       bounce: does not exist

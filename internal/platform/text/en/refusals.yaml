@@ -151,7 +151,7 @@ refusal:
     hint: There is nothing to do.
   cc_not_allowed:
     message: '{{.address}} cannot be copied.'
-    hint: Once the counterpart has written, you can copy the thread's authors and the space's addresses. Otherwise drop cc.
+    hint: In a conversation, or on mail to a colleague, you can copy participants, colleagues and the space's addresses. Otherwise drop the copy.
   address_taken:
     message: '{{.address}} is taken.'
     hint: Choose another name.

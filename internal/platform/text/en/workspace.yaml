@@ -121,7 +121,15 @@ workspace:
       advice: You can read all that your agents read and wrote, and answer in their place.
     earlier: Read from the start ({{count .n "earlier message" "earlier messages"}})
     whole: '{{if .cut}}Shortened: read it all{{else}}Whole message and history{{end}}'
-    reply: Reply to
+    reply: Your reply
+    reply_to: Reply to {{.who}}
+    reply_all: Reply all
+    everyone: 'Reply all goes to: {{list .who}}.'
+    participants: Participants
+    awaits: Awaits an answer
+    silent: Has not written
+    asks: '{{.by}} asks you'
+    instructed: Your instruction, which is never mailed
     review: Review this draft
   contacts:
     title: Contacts
@@ -240,6 +248,7 @@ workspace:
     journal: Journal
     closing: Closing
   folder:
+    escalated: With you
     all: Current
     unanswered: To answer
     archived: Archived
@@ -263,13 +272,18 @@ workspace:
     unsubscribe: Unsubscribed
     complaint: Complained
     hard_bounce: Dead address
+  role:
+    human: You
+    colleague: Colleague
   warning:
+    may_unsubscribe: This may be a request to hear no more. Nobody was blocked; their campaigns have ended.
     dmarc_failed: This message may not come from the address it shows.
     forged_own_address: This message claims to come from one of your own addresses, and does not.
     hidden_content: This message holds text that was hidden from its reader.
     incomplete: Only part of this message could be read.
     unreadable: This message could not be read.
   state:
+    escalated: With you
     active: Active
     automatic: Automatic
     bounced: Bounced
@@ -297,6 +311,8 @@ workspace:
     unsubscribed: Unsubscribed
     verified: Verified
   field:
+    colleagues: Colleagues
+    instruction: Or tell your agents what to do
     access: What it opens
     address: Address or @domain
     aliases: Aliases
@@ -334,6 +350,8 @@ workspace:
     write_allow: Write only to
     write_block: Never write to
   hint:
+    colleagues: One address or domain a line. Mail to them is not paced, has no unsubscribe link, and may carry files and copies.
+    instruction: Only your agents read this.
     aliases: One whole address a line.
     holiday_country: A code like FR.
     html: Most readers see this version, so change it too. Empty it to send the text alone.
@@ -360,8 +378,10 @@ workspace:
       question: The draft will leave without this file.
       done: File removed.
     reply_to_thread:
-      label: Send the reply
       done: Your reply is in the thread, which shows its state.
+    return_thread:
+      label: Give the thread back
+      done: The thread is back with your agents, with your instruction.
     close_thread:
       label: Needs no answer
       done: Thread closed. A new message reopens it.

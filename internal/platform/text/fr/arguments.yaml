@@ -51,9 +51,10 @@ refusal:
     line:
       message: '{{.param}} contient un saut de ligne ou un caractère de contrôle.'
       hint: Écrivez-le sur une ligne.
-    address:
+    address: &address
       message: '{{.param}} n’est pas une adresse e-mail unique.'
       hint: Écrivez-la comme nom@exemple.fr, sans accent avant le @.
+    recipient: *address
     target:
       message: '{{.param}} n’est ni une adresse ni un domaine.'
       hint: Écrivez nom@exemple.fr, ou @exemple.fr pour un domaine.

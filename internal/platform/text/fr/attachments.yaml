@@ -30,7 +30,7 @@ tool:
     result: '{{.removed.id}} est retiré. Il reste {{count (len .attachments) "fichier" "fichiers"}} au brouillon.'
 refusal:
   attachments_not_allowed:
-    message: Les fichiers ne vont qu’à quelqu’un qui a écrit dans le fil, ou aux adresses de l’espace.
+    message: Les fichiers ne vont qu’aux personnes d’une conversation, aux collègues ou aux adresses de l’espace.
     hint: >-
       Envoyez sans fichier et joignez-les après leur réponse, ou demandez à votre humain d’activer
       allow_first_message_extras.

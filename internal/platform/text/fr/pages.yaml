@@ -19,6 +19,7 @@ page:
     empty: Aucun courrier depuis le démarrage du serveur.
     correspondent:
       reply: répond comme une personne
+      group: répond avec une deuxième personne en copie
       away: est absent du bureau
       stop: répond STOP
       bounce: n’existe pas

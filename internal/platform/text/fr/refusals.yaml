@@ -153,8 +153,8 @@ refusal:
   cc_not_allowed:
     message: '{{.address}} ne peut pas être mis en copie.'
     hint: >-
-      Une fois que l’interlocuteur a écrit, vous pouvez copier les auteurs du fil et les adresses de l’espace. Sinon,
-      retirez cc.
+      Dans une conversation, ou en écrivant à un collègue, vous pouvez copier les participants, les collègues et les adresses
+      de l’espace. Sinon, retirez la copie.
   address_taken:
     message: '{{.address}} est prise.'
     hint: Choisissez un autre nom.

@@ -138,7 +138,15 @@ workspace:
       advice: Vous pouvez lire tout ce que vos agents ont lu et écrit, et répondre à leur place.
     earlier: Lire depuis le début ({{count .n "message antérieur" "messages antérieurs"}})
     whole: '{{if .cut}}Abrégé : tout lire{{else}}Message entier et historique{{end}}'
-    reply: Répondre à
+    reply: Votre réponse
+    reply_to: Répondre à {{.who}}
+    reply_all: Répondre à tous
+    everyone: 'La réponse à tous va à : {{list .who}}.'
+    participants: Participants
+    awaits: Attend une réponse
+    silent: N’a pas écrit
+    asks: '{{.by}} vous demande'
+    instructed: Votre consigne, qui n’est jamais envoyée
     review: Relire ce brouillon
   contacts:
     title: Contacts
@@ -260,6 +268,7 @@ workspace:
     journal: Journal
     closing: Fermeture
   folder:
+    escalated: Pour vous
     all: En cours
     unanswered: À traiter
     archived: Archivés
@@ -283,13 +292,18 @@ workspace:
     unsubscribe: Désinscription
     complaint: Plainte
     hard_bounce: Adresse morte
+  role:
+    human: Vous
+    colleague: Collègue
   warning:
+    may_unsubscribe: C’est peut-être une demande de désinscription. Personne n’est bloqué ; ses campagnes ont pris fin.
     dmarc_failed: Ce message ne vient peut-être pas de l’adresse qu’il affiche.
     forged_own_address: Ce message prétend venir de l’une de vos adresses, à tort.
     hidden_content: Ce message contient du texte caché à son lecteur.
     incomplete: Seule une partie de ce message a pu être lue.
     unreadable: Ce message n’a pas pu être lu.
   state:
+    escalated: Pour vous
     active: Active
     automatic: Automatique
     bounced: Rebond
@@ -317,6 +331,8 @@ workspace:
     unsubscribed: Désinscrit
     verified: Vérifié
   field:
+    colleagues: Collègues
+    instruction: Ou dites à vos agents quoi faire
     access: Ce qu’il ouvre
     address: Adresse ou @domaine
     aliases: Alias
@@ -354,6 +370,8 @@ workspace:
     write_allow: Écrire seulement à
     write_block: Ne jamais écrire à
   hint:
+    colleagues: Une adresse ou un domaine par ligne. Leur courrier n’est pas cadencé, n’a pas de lien de désinscription, et peut porter fichiers et copies.
+    instruction: Seuls vos agents la lisent.
     aliases: Une adresse entière par ligne.
     holiday_country: Un code comme FR.
     html: 'La plupart des lecteurs voient cette version : modifiez-la aussi. Videz-la pour n’envoyer que le texte.'
@@ -380,8 +398,10 @@ workspace:
       question: Le brouillon partira sans ce fichier.
       done: Fichier retiré.
     reply_to_thread:
-      label: Envoyer la réponse
       done: Votre réponse est dans le fil, qui montre son état.
+    return_thread:
+      label: Rendre le fil
+      done: Le fil est rendu à vos agents, avec votre consigne.
     close_thread:
       label: Pas besoin de répondre
       done: Fil clos. Un nouveau message le rouvrira.

@@ -87,10 +87,13 @@ function startView(host) {
     detail > 1 ||
     (detail === 1 && performance.now() - sent.answeredAt < doubleTap.milliseconds && Math.hypot(x - sent.x, y - sent.y) < doubleTap.pixels);
 
-  /** @param {HTMLFormElement} form */
-  function submit(form) {
+  /**
+   * @param {HTMLFormElement} form
+   * @param {HTMLButtonElement} button whose own value goes with the fields
+   */
+  function submit(form, button) {
     const target = form.getAttribute("action") ?? here();
-    const fields = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)])).toString();
+    const fields = new URLSearchParams([...new FormData(form, button)].map(([name, value]) => [name, String(value)])).toString();
     if (form.getAttribute("method") !== "post") return follow(`${target}?${fields}`);
     view().setAttribute("aria-busy", "true");
     return inTurn(async () => {
@@ -127,7 +130,7 @@ function startView(host) {
       event.preventDefault();
       if (isEcho(event) || view().hasAttribute("aria-busy") || !target.form.reportValidity()) return;
       [sent.x, sent.y] = [event.x, event.y];
-      submit(target.form);
+      submit(target.form, target);
     }
   });
 
