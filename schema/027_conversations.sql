@@ -2,7 +2,7 @@
 ALTER TABLE spaces ADD colleagues text[] NOT NULL DEFAULT '{}'; -- addresses, and domains without their @
 
 ALTER TABLE threads
-    ADD participants jsonb, -- the counterpart first; NULL while there is nobody else
+    ADD participants jsonb, -- the counterpart first; NULL while the other columns say it all
     ADD escalated    boolean NOT NULL DEFAULT false; -- it is with the human, so agents do not see it as unanswered
 
 -- No stored thread is escalated yet, so the index on this function and the tallies stay true.

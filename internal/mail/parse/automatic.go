@@ -43,10 +43,10 @@ func (m *Message) classify() {
 
 var (
 	noReply = regexp.MustCompile(`^(no[-_.]?reply|do[-_.]?not[-_.]?reply|ne[-_.]?pas[-_.]?repondre|bounces?|notifications?)\b`)
-	// roleNames are where a sender's own notices ask to be answered.
-	roleNames = plaintext.NewSet(`support, help, helpdesk, info, infos, contact, hello, bonjour, team, equipe, service, services, sales,
-		billing, facturation, orders, order, commandes, care, customerservice, serviceclient, sav, admin, security, feedback, news,
-		newsletter, marketing, reply, replies, accounts, account, office, mail`)
+	// Notices ask to be answered at these names: the first at any domain, the second at their sender's own.
+	helpDesks = plaintext.NewSet(`support, help, helpdesk, billing, facturation, orders, commandes, care, customerservice, serviceclient, sav`)
+	roleNames = plaintext.NewSet(`info, infos, contact, hello, bonjour, team, equipe, service, services, sales, order, admin, security,
+		feedback, news, newsletter, marketing, reply, replies, accounts, account, office, mail`)
 )
 
 // answersGoToACustomer tells a contact form's mail, whose Reply-To is whoever filled it in, from a notice or a newsletter.
@@ -56,7 +56,8 @@ func (m *Message) answersGoToACustomer() bool {
 		m.listAddress() == "" && m.marked("List-Unsubscribe", "List-Id") {
 		return false
 	}
-	return organisation(m.ReplyTo) != organisation(m.From.Addr) || !slices.ContainsFunc(plaintext.Words(name), func(word string) bool { return roleNames[word] })
+	own := organisation(m.ReplyTo) == organisation(m.From.Addr)
+	return !slices.ContainsFunc(plaintext.Words(name), func(word string) bool { return helpDesks[word] || own && roleNames[word] })
 }
 
 func organisation(addr string) string {

@@ -28,6 +28,8 @@ func TestAPersonBehindAListOrAFormIsNotAMachine(t *testing.T) {
 		form + "Reply-To: info@customer.test":                                                                            "info@customer.test",
 		form + "Reply-To: ana@shop.test":                                                                                 "ana@shop.test",
 		form + "Reply-To: support@help.shop.test":                                                                        "",
+		form + "Reply-To: support@merchant.test":                                                                         "",
+		"From: Ana via Help <help@acme.test>\nReply-To: help@acme.test\nCc: bob@home.test, Ana <ana@home.test>" + list:   "ana@home.test",
 		form + "Reply-To: no-reply@mailer.test":                                                                          "",
 		form + "Reply-To: noreply@shop.test":                                                                             "",
 		form + "Reply-To: ana@home.test\nList-Unsubscribe: <https://shop.test>":                                          "",

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,8 +28,8 @@ func (m *Message) readHeader() {
 	if from := people(m.Header.Get("From")); len(from) > 0 {
 		m.From = Address{Name: from[0].name, Addr: m.Spellings.Fold(from[0].written)}
 	}
-	m.readReplyTo()
 	m.To, m.Cc = m.addresses("To"), m.addresses("Cc")
+	m.readReplyTo()
 	if ids := messageIDs(m.Header.Get("Message-Id")); len(ids) > 0 {
 		m.MessageID = ids[0]
 	}
@@ -40,6 +41,11 @@ func (m *Message) readReplyTo() {
 	candidates, list := m.addresses("Reply-To"), m.listAddress()
 	if list != "" && list == m.From.Addr { // it has replaced From too, as DMARC makes lists do
 		candidates = slices.Concat(candidates, m.addresses("X-Original-From"), m.addresses("X-Original-Sender"))
+		for _, cc := range m.Cc { // where Mailman puts the author of "Ana via List"
+			if strings.HasPrefix(m.From.Name, cmp.Or(m.Names[cc], address.Local(cc))) {
+				candidates = append(candidates, cc)
+			}
+		}
 	}
 	for _, addr := range candidates {
 		if addr != list || addr != address.Untagged(addr) { // a tag makes it one conversation's address

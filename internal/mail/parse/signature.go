@@ -10,55 +10,76 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/address"
 )
 
+// A request comes at once, and is short.
 const (
-	maxSignedText    = 4000 // bytes of a short message with its signature and its legal notice
-	maxNameWords     = 4
-	maxSignatureLine = 10 // words
+	maxStatementLines = 6
+	maxStatementLine  = 400 // bytes
+	maxLinesRead      = 60  // with the signature and the quotations
+	maxNameWords      = 4
+	maxSignatureLine  = 10 // words
 )
 
 // These match folded words parted by single spaces.
 var (
-	// sentFrom matches the line that a phone adds.
-	sentFrom = regexp.MustCompile(`^(sent (from|with|via|using)|get outlook for|envoye (de|depuis|a partir de|avec)|(obtenir|telecharger|telechargez) outlook)( \w+){1,6}$`)
-	// smallPrint matches the first line of a legal notice, and of our own footer.
-	smallPrint = regexp.MustCompile(`^(to stop hearing from us|pour ne plus recevoir ces messages|disclaimer|confidential\w*)\b|` +
-		`^(this|the|ce|cet|les?) .*\b(confidenti\w+|privileged|intended (only|solely|recipient))\b|^(please consider the environment|pensez a l environnement)`)
+	// sentFrom matches the line that a mail program adds.
+	sentFrom = regexp.MustCompile(`^(sent (from|with|via|using)|get|envoye (de|depuis|a partir de|avec)|obtenir|telecharge[rz])( (my|mon|ma))?( \w+)? ` +
+		`(iphone|ipad|android|samsung|galaxy|huawei|phone|smartphone|mobile|outlook|yahoo|gmail|proton|mail|courrier)( \w+){0,3}$`)
+	ourFooter = regexp.MustCompile(`^(to stop hearing from us|pour ne plus recevoir ces messages repondez)\b`)
+	// legalNotice matches the first line of what a company adds under a signature.
+	legalNotice = regexp.MustCompile(`^(disclaimer|confidentiality|please consider the environment|pensez a l environnement)\b|` +
+		`^(this (e ?mail|message|communication)|the information|ce (message|courriel|mail)|cet e ?mail) .*\b(confidenti\w+|privileged|intended)\b`)
 	farewell = regexp.MustCompile(`^(best|best wishes|cheers|sincerely|yours( \w+)?|(many|with) thanks|warm(est)? regards|bien (a vous|cordialement)|` +
 		`(sinceres |meilleures )?salutations|cdlt?|bonne (journee|soiree))$`)
-	// notNames are words that a hurried writer puts alone on a line.
-	notNames = plaintext.NewSet(`urgent, wait, wrong, cancel, error, mistake, important, asap, call, help, no, not, don, do, order, shipment,
-		delivery, payment, invoice, address, attendez, annulez, annuler, erreur, attention, non, commande, livraison, facture, adresse`)
+	// businessWords tell a line about the matter in hand from a name or a title.
+	businessWords = plaintext.NewSet(`urgent, wait, hold, wrong, cancel, error, mistake, important, asap, help, no, not, don, do, order, ship,
+		shipment, delivery, payment, refund, invoice, address, attendez, annulez, annuler, erreur, attention, non, commande, livraison,
+		facture, adresse, remboursement`)
+	titleWords = plaintext.NewSet(`head, director, manager, officer, founder, responsable, directeur, directrice, gerant, gerante, charge, chargee, chef`)
 )
 
-// statement returns the lines of a short message's new text, without its signature. What may be a sentence is no
-// part of a signature. whole is false for a text that is too long to tell.
-func (m *Message) statement() (lines []string, whole bool) {
-	signed := false
-	for line := range strings.Lines(plaintext.Cut(m.NewText, maxSignedText)) {
-		line = strings.TrimSpace(line)
-		words := spaced(line)
-		switch {
-		case line == "--" || smallPrint.MatchString(words):
-			return lines, true
-		case words == "" || strings.HasPrefix(line, ">") || sentFrom.MatchString(words) || farewell.MatchString(words):
-		case signed && isContactLine(line):
-		case !isRequest(gist(line)) && m.isSignedBy(line, len(lines) > 0):
-			signed = true
-		default:
-			lines = append(lines, m.withoutName(line))
-		}
-	}
-	return lines, len(m.NewText) <= maxSignedText
+func isBusiness(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return businessWords[word] })
 }
 
-// isSignedBy reports whether a line is a name: the sender's or, below something said, anyone's.
-func (m *Message) isSignedBy(line string, below bool) bool {
+// statement returns the first lines of the new text, without its signature. What may be a sentence is no part of a
+// signature. whole is false if the text says more than that.
+func (m *Message) statement() (lines []string, whole bool) {
+	var (
+		signed, parted, bidden bool // by a name; by a blank line; by a farewell
+		read                   int
+	)
+	for line := range strings.Lines(m.NewText) {
+		line = strings.TrimSpace(line)
+		start := plaintext.Cut(line, maxStatementLine)
+		words := spaced(start)
+		switch read++; {
+		case line == "--" || ourFooter.MatchString(words) || signed && legalNotice.MatchString(words):
+			return lines, true
+		case read > maxLinesRead || len(lines) == maxStatementLines || start != line:
+			return append(lines, start), false
+		case words == "" || strings.HasPrefix(line, ">"):
+			parted = true
+		case sentFrom.MatchString(words) || signed && isContactLine(line):
+		case len(words) < len("merci d avance et bien cordialement") && (farewell.MatchString(words) || gist(line) == ""):
+			bidden = len(lines) > 0
+		case m.isSignedBy(line, len(lines) > 0 && parted, bidden):
+			signed = true
+		default:
+			lines, parted, bidden = append(lines, m.withoutName(line)), false, false
+		}
+	}
+	return lines, true
+}
+
+// isSignedBy reports whether a line is a name: the sender's, any under a farewell, or a full one under a blank line.
+func (m *Message) isSignedBy(line string, parted, bidden bool) bool {
 	words := plaintext.Words(line)
-	if len(words) > maxNameWords || strings.ContainsAny(line, "?!") || slices.ContainsFunc(words, func(w string) bool { return notNames[plaintext.Fold(w)] }) {
+	if len(words) > maxNameWords || strings.ContainsAny(line, "?!") || isBusiness(strings.Fields(spaced(line))) || isRequest(gist(line)) {
 		return false
 	}
-	return m.isSendersName(line) || below && !slices.ContainsFunc(words, func(word string) bool { return !isCapitalised(word) }) &&
-		(line != strings.ToUpper(line) || slices.ContainsFunc(words, m.isSendersName))
+	capitalised := !slices.ContainsFunc(words, func(word string) bool { return !unicode.IsUpper([]rune(word)[0]) })
+	fullName := parted && len(words) > 1 && line != strings.ToUpper(line)
+	return m.isSendersName(line) || capitalised && (bidden || fullName || slices.ContainsFunc(words, m.isSendersName))
 }
 
 func (m *Message) isSendersName(text string) bool {
@@ -75,19 +96,16 @@ func (m *Message) withoutName(line string) string {
 	return line
 }
 
-// isContactLine reports whether a line under a name is a title, a company, an address or a number.
+// isContactLine reports whether a line under a name is a title, a company, an address or a number: words in lower
+// case, but for short ones, make it a sentence.
 func isContactLine(line string) bool {
-	words, plain := strings.Fields(line), 0
-	for _, word := range words {
-		if notNames[spaced(word)] && !strings.Contains(word, ":") {
-			return false
-		}
-		if len(word) > len("des") && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) {
-			plain++
-		}
+	fields, words := strings.Fields(line), strings.Fields(spaced(line))
+	plain := slices.DeleteFunc(slices.Clone(fields), func(field string) bool {
+		field = strings.TrimRight(field, ".,")
+		return len(field) <= len("des") || strings.ContainsFunc(field, func(r rune) bool { return !unicode.IsLower(r) })
+	})
+	if len(plain) > 2 || len(fields) > maxSignatureLine || strings.ContainsAny(line, "?!") || isBusiness(words) || words[0] == "ps" || words[0] == "p" {
+		return false
 	}
-	return len(words) <= maxSignatureLine && plain <= 2 && !strings.ContainsAny(line, "?!") && !strings.HasPrefix(spaced(line)+" ", "ps ") &&
-		!strings.HasPrefix(spaced(line), "p s ")
+	return len(plain) == 0 || titleWords[words[0]] || unicode.IsDigit(rune(line[0]))
 }
-
-func isCapitalised(word string) bool { return unicode.IsUpper([]rune(word)[0]) }

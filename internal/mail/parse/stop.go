@@ -4,16 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/facteur-mail/facteur/internal/mail/plaintext"
-)
-
-// The request comes at once; further down are signatures and other people's footers.
-const (
-	maxStopText  = 1000
-	maxStopLines = 4
 )
 
 // These match folded words parted by single spaces.
@@ -31,6 +23,10 @@ var (
 		`(arretez|cessez) de (m ecrire|me contacter|m envoyer (des|vos|ces) (e ?mails|mails|messages)))$|` +
 		`^(i (want|wish|would like|d like) to (unsubscribe|opt out))$`)
 
+	// nearRequest finds the words of a request among others, and negated those that take it back.
+	nearRequest = regexp.MustCompile(`\b(unsubscribed?|opt (me )?out|(remove|take) (me|us)( off| from|$)|stop (e ?mailing|mailing|contacting|sending|spamming|writing)|` +
+		`(do not|don t) (e ?mail|contact) (me|us)|des(inscri|abonn)\w+|ne plus (recevoir|me contacter|m ecrire))\b`)
+	negated  = regexp.MustCompile(`\b((do not|don t) (unsubscribe|remove)|ne (me|nous) des\w+ pas)\b`)
 	greeting = regexp.MustCompile(`^(hi|hello|hey|dear|good (morning|afternoon|evening)|bonjour|bonsoir|salut|chere?|madame|monsieur)( \w+){0,2}$`)
 )
 
@@ -58,34 +54,49 @@ var byMailProgram = regexp.MustCompile(`^(this (message|e ?mail) was automatical
 // AsksToStop judges the sender's own words. A quotation, such as our footer, is not among them.
 func (m *Message) AsksToStop() Stop {
 	inSubject := isRequest(gist(m.Subject))
-	switch {
-	case inSubject && m.AutoReply, inSubject && len(m.NewText) <= maxStopText && byMailProgram.MatchString(spaced(m.NewText)):
+	if inSubject && (m.AutoReply || byMailProgram.MatchString(spaced(plaintext.Cut(m.NewText, maxStatementLine)))) {
 		return MailtoStop
-	case m.AutoReply, !inSubject && !m.mentionsStop():
+	}
+	if m.AutoReply {
 		return NoStop
 	}
 	said, whole := m.statement()
-	subjectSaysMore := !inSubject && !IsReply(m.Subject) && len(plaintext.Words(m.Subject)) > maxStopSubject
 	hasFiles := slices.ContainsFunc(m.Attachments, func(file Attachment) bool { return !file.Inline })
-	if !whole || subjectSaysMore || hasFiles || !onlyRequests(said) {
+	if whole && !hasFiles && (inSubject || !m.subjectSaysMore()) {
+		if requests, only := requestsIn(said); only && (requests > 0 || inSubject) {
+			return PlainStop
+		}
+	}
+	if inSubject || !m.Automatic && !m.marked("List-Unsubscribe") && mentionsStop(said) { // bulk mail offers its own way out
 		return MaybeStop
 	}
-	return PlainStop
+	return NoStop
+}
+
+// subjectSaysMore reports whether a subject is the sender's own, and may be what "stop" is about.
+func (m *Message) subjectSaysMore() bool {
+	words := strings.Fields(spaced(m.Subject))
+	return !IsReply(m.Subject) && (len(words) > maxStopSubject || strings.ContainsAny(m.Subject, "0123456789") || isBusiness(words))
 }
 
 func isRequest(said string) bool { return stopWord.MatchString(said) || stopRequest.MatchString(said) }
 
-// onlyRequests reports whether lines say nothing else, greetings and courtesies aside.
-func onlyRequests(lines []string) bool {
+// requestsIn counts the requests of some lines, and reports whether they say nothing else, greetings and courtesies aside.
+func requestsIn(lines []string) (requests int, only bool) {
 	var said []string
 	for _, line := range lines {
 		for _, clause := range clausesOf(line) {
-			if words := gist(clause); isRequest(words) || words != "" && (len(said) > 0 || !isGreeting(clause)) {
+			if words := gist(clause); isRequest(words) {
+				said, requests = append(said, words), requests+1
+			} else if words != "" && (len(said) > 0 || !isGreeting(clause)) {
 				said = append(said, words)
 			}
 		}
 	}
-	return isRequest(strings.Join(said, " ")) || !slices.ContainsFunc(said, func(words string) bool { return !isRequest(words) })
+	if isRequest(strings.Join(said, " ")) { // it is wrapped
+		return 1, true
+	}
+	return requests, requests == len(said)
 }
 
 func clausesOf(line string) []string {
@@ -94,50 +105,22 @@ func clausesOf(line string) []string {
 
 func isGreeting(clause string) bool { return greeting.MatchString(spaced(clause)) }
 
-// mentionsStop reports whether the text opens with words like a request. A bare "STOP" counts only as the first thing
-// said, which our own footer, however quoted or wrapped, never is.
-func (m *Message) mentionsStop() bool {
-	var opening []string
-	said, continued := 0, false
-	for line := range strings.Lines(plaintext.Cut(m.NewText, maxStopText)) {
-		line = strings.TrimSpace(line)
-		if line == "--" || said == maxStopLines {
-			break
-		}
-		clauses := clausesOf(line)
-		greeted := len(clauses) > 0 && said == 0 && isGreeting(clauses[0])
-		if greeted && !lineMentionsStop(clauses[:1], true) {
-			clauses = clauses[1:]
-		}
-		if strings.HasPrefix(line, ">") || gist(strings.Join(clauses, " ")) == "" {
-			continued = false
-			continue
-		}
-		if first, _ := utf8.DecodeRuneInString(line); continued && unicode.IsLower(first) { // "please do not" may end the line above
-			clauses = clauses[1:]
-		}
-		if lineMentionsStop(clauses, said == 0) {
-			return true
-		}
-		opening = append(opening, clausesOf(line)...)
-		if isRequest(gist(strings.Join(opening, " "))) { // it is wrapped
-			return true
-		}
-		said, continued = said+1, !strings.ContainsAny(line[len(line)-1:], ".,;!?")
+// mentionsStop reports whether some lines have words like a request. "Stop" must end its line: "Stop, that is the wrong
+// invoice" asks something else.
+func mentionsStop(lines []string) bool {
+	all := spaced(strings.Join(lines, " "))
+	if !slices.ContainsFunc(requestStems, func(stem string) bool { return strings.Contains(all, stem) }) || negated.MatchString(all) {
+		return false
 	}
-	return false
+	return nearRequest.MatchString(all) || slices.ContainsFunc(lines, func(line string) bool {
+		clauses := slices.DeleteFunc(clausesOf(line), func(clause string) bool { return gist(clause) == "" })
+		return len(clauses) > 0 && gist(clauses[len(clauses)-1]) == "stop" ||
+			slices.ContainsFunc(clauses, func(clause string) bool { return stopRequest.MatchString(gist(clause)) })
+	})
 }
 
-// lineMentionsStop judges one line. "Stop" must be all of it: "Stop, that is the wrong invoice" asks something else.
-func lineMentionsStop(clauses []string, first bool) bool {
-	for _, clause := range clauses {
-		said := gist(clause)
-		if stopRequest.MatchString(said) || first && said != "stop" && said != "" && len(clauses) > 1 && clause == clauses[0] && stopWord.MatchString(said) {
-			return true
-		}
-	}
-	return first && stopWord.MatchString(gist(strings.Join(clauses, " ")))
-}
+// Every request has one of these, and looking for them costs less than the patterns above.
+var requestStems = []string{"stop", "unsub", "opt", "remove", "off", "do not", "don t", "desinscri", "desabonn", "retire", "supprime", "enleve", "plus", "arretez", "cessez"}
 
 func spaced(text string) string { return strings.Join(plaintext.Words(plaintext.Fold(text)), " ") }
 

@@ -25,11 +25,15 @@ func TestStopIsJudgedOnTheSendersOwnWords(t *testing.T) {
 			"STOP!\nDo not ship yet, the address is wrong", "STOP\nWrong Address", "STOP\nUrgent", "STOP\nDO NOT SHIP", "STOP\nTHE PRESSES",
 			"I cannot come on Thursday. Please remove me, and send me the minutes", "Not interested. Please unsubscribe me.",
 			"Not interested\nPlease unsubscribe me", "STOP\n\nAda\n\nPS: where is my refund", "STOP\n\nAda\nCan you call me?",
-			"Unsubscribe me\n\nAda\nBut keep sending the invoices to this mailbox please",
+			"Unsubscribe me\n\nAda\nBut keep sending the invoices to this mailbox please", "How do I unsubscribe a colleague?",
+			"STOP!\nThe file you sent is confidential, do not forward it. Who else has it?", "STOP!\nSent with the wrong address",
+			"Stop !\nEnvoyé avec la mauvaise adresse", "STOP\n\nAda\nI was charged twice.", "STOP\n\nAda\nShip to Lyon instead",
+			"STOP\nDuplicate", "STOP\nHold Everything", "Please unsubscribe ada@example.org", "Please remove me from your list and delete my data",
+			"Not interested, unsubscribe", "No thanks. STOP", "Do not contact me",
 		},
 		parse.NoStop: {
 			"", "Thanks", "Don't stop", "bus stop", "Stop by tomorrow", "Stop, wrong invoice!", "STOP! Do not ship yet, the address is wrong",
-			"Please do not\nunsubscribe me", "Ne me désinscrivez pas", "How do I unsubscribe a colleague?", "Our news\n\nUnsubscribe",
+			"Please do not\nunsubscribe me", "Ne me désinscrivez pas",
 		},
 	} {
 		for _, words := range texts {
@@ -51,6 +55,10 @@ func TestASubjectAsksToStopOnlyIfTheTextSaysNoMore(t *testing.T) {
 		{"Subject: unsubscribe", "", parse.PlainStop},
 		{"Subject: Désabonnement", "Merci", parse.PlainStop},
 		{"Subject: Désabonnement", "Pourquoi ai-je été facturé deux fois ?", parse.MaybeStop},
+		{"Subject: Unsubscribe", "The invoice was intended only for March. Why was I billed twice?", parse.MaybeStop},
+		{"Subject: Stop", "Hi Bob,\n\nDuplicate\n\nAda", parse.MaybeStop},
+		{"Subject: Wrong address", "STOP", parse.MaybeStop},
+		{"Subject: News\nList-Unsubscribe: <https://shop.test>", "Our news\n\nUnsubscribe", parse.NoStop},
 		{"Subject: Re: Stop", "Yes", parse.NoStop},
 		{"Subject: Order 1182 has the wrong address", "STOP", parse.MaybeStop},
 		{"Subject: unsubscribe\nAuto-Submitted: auto-replied", "Apple Mail sent this email to unsubscribe from the message “Offer”.", parse.MailtoStop},

@@ -27,24 +27,31 @@ type Participant struct {
 // AnswerAt returns the address that answers to them go to.
 func (p Participant) AnswerAt() string { return cmp.Or(p.ReplyTo, p.Address) }
 
-// Has reports whether an address is theirs, or their Reply-To.
-func (p Participant) Has(addr string) bool {
-	return address.SameMailbox(addr, p.Address) || address.SameMailbox(addr, p.ReplyTo)
+// Is reports whether an address is their own.
+func (p Participant) Is(addr string) bool { return alike(addr, p.Address) }
+
+// Has reports whether an address is their own, or their Reply-To.
+func (p Participant) Has(addr string) bool { return p.Is(addr) || alike(addr, p.ReplyTo) }
+
+// alike takes name@ for name+tag@, but not one tag for another: a relay gives each person their own.
+func alike(a, b string) bool {
+	return a != "" && (a == b || a == address.Untagged(b) || b == address.Untagged(a))
 }
 
 // List is the people of a thread in order of appearance. The first is its counterpart.
 type List []Participant
 
-// Find returns whoever has an address, or nil. Their own address comes before another's Reply-To.
+// Find returns whoever has an address, or nil. An exact match comes first, then their own address, then a Reply-To.
 func (l List) Find(addr string) *Participant {
-	i := slices.IndexFunc(l, func(p Participant) bool { return address.SameMailbox(addr, p.Address) })
-	if i < 0 {
-		i = slices.IndexFunc(l, func(p Participant) bool { return p.Has(addr) })
+	exactly := func(p Participant, addr string) bool { return addr != "" && p.Address == addr }
+	for _, matches := range []func(Participant, string) bool{exactly, Participant.Is, Participant.Has} {
+		for i, p := range l {
+			if matches(p, addr) {
+				return &l[i]
+			}
+		}
 	}
-	if i < 0 {
-		return nil
-	}
-	return &l[i]
+	return nil
 }
 
 // Add appends someone, and returns them. A full list first forgets its oldest entry that matters least.

@@ -104,8 +104,7 @@ func (d *delivery) copyFor(box access.Inbox, r Recipient) thread.Incoming {
 	return thread.Incoming{
 		Mail: d.mail, Raw: d.Raw, Words: d.words, To: cmp.Or(r.Address, box.Address), Fingerprint: d.fingerprint(box.ID),
 		Local: d.Local, Cut: d.Cut, Authentication: d.authentication,
-		Automatic: d.mail.Automatic || d.NullSender || d.report.Kind != bounce.NotAReport ||
-			d.mail.Relayed && box.Owns(d.mail.ReplyTo), // a notice that is "from" its own recipient
+		Automatic: d.mail.Automatic || d.NullSender || d.report.Kind != bounce.NotAReport,
 	}
 }
 

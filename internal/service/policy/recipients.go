@@ -38,7 +38,7 @@ func (j *judge) chooseLane(ctx context.Context) error {
 			lane = pacing.Own
 		case space.IsColleague(recipient):
 			lane = pacing.Answer
-		case lane == pacing.Unproven && j.lanes[j.Letter.To.Address] == pacing.Answer: // a copy of an answer, to a fellow author
+		case lane == pacing.Unproven && j.lanes[j.Letter.To.Address] == pacing.Answer && j.people.Find(recipient).Is(recipient): // a fellow author
 			lane = pacing.Answer
 		case lane.Paced() && j.Letter.Calendar != "" && err == nil:
 			lane, err = j.laneOfGuest(ctx, recipient, lane)
@@ -61,7 +61,7 @@ func laneAmong(people participant.List, recipient string) pacing.Lane {
 	switch p := people.Find(recipient); {
 	case p == nil:
 		return pacing.Cold
-	case p.ProvenAt != nil, p.Vouched && address.SameMailbox(recipient, p.Address):
+	case p.ProvenAt != nil, p.Vouched && p.Is(recipient):
 		return pacing.Answer
 	case p.Written:
 		return pacing.Unproven
@@ -97,7 +97,7 @@ func (j *judge) copies(ctx context.Context) error {
 	}
 	takesCopies := j.people.Conversing() || j.lanes[j.Letter.To.Address] != pacing.Cold
 	for _, cc := range copies {
-		if !takesCopies || j.lanes[cc] == pacing.Cold && j.people.Find(cc) == nil {
+		if p := j.people.Find(cc); !takesCopies || j.lanes[cc].Paced() && (p == nil || !p.Is(cc)) { // anyone can be named in a Reply-To
 			return refusal.New(tools.CcNotAllowed, "address", cc)
 		}
 	}

@@ -45,10 +45,6 @@ type Filed struct {
 	BySubject bool        // it cites nothing, and only its sender and subject led to the thread
 }
 
-func (in Incoming) relayed(box access.Inbox) bool {
-	return in.Mail.Relayed && replyTo(box, in.Mail) != ""
-}
-
 // File stores an incoming message in the thread that Place finds.
 func File(ctx context.Context, tx *store.Tx, box access.Inbox, in Incoming) (Filed, error) {
 	filed, err := Place(ctx, tx, box, in)
@@ -56,6 +52,7 @@ func File(ctx context.Context, tx *store.Tx, box access.Inbox, in Incoming) (Fil
 		return Filed{}, err
 	}
 	t, mail, now := &filed.Thread, in.Mail, tx.Now()
+	in.Automatic = in.Automatic || isEcho(box, in, *t)
 	isReply := !in.Automatic && (t.LastOutboundAt != nil || !filed.Answers.IsZero())
 	hear(box, in, &filed, now)
 	t.Unread, t.LastInboundAt = true, &now
@@ -85,6 +82,14 @@ func File(ctx context.Context, tx *store.Tx, box access.Inbox, in Incoming) (Fil
 	return filed, errors.Join(index(ctx, tx, m, in.Words), keepRaw(ctx, tx, m, in))
 }
 
+// isEcho reports whether a message is our own, which a list or an alias has sent back.
+func isEcho(box access.Inbox, in Incoming, t db.Thread) bool {
+	if in.Mail.Relayed {
+		return box.Owns(in.Mail.ReplyTo)
+	}
+	return !in.Local && box.Owns(in.Mail.From.Addr) && (t.MessageCount > 0 || in.Mail.Header.Get("List-Post") != "")
+}
+
 // ArrivalTopic is signalled when mail arrives in an inbox or, for the zero inbox, anywhere in a space.
 func ArrivalTopic(space id.Space, inbox id.Inbox) string {
 	if inbox.IsZero() {
@@ -93,7 +98,7 @@ func ArrivalTopic(space id.Space, inbox id.Inbox) string {
 	return inbox.String()
 }
 
-// await notes that a person has written.
+// await puts a thread in which someone awaits an answer where agents look for work.
 func await(t *db.Thread, isReply bool) {
 	t.Hidden, t.Archived = false, false
 	switch {
@@ -106,11 +111,11 @@ func await(t *db.Thread, isReply bool) {
 }
 
 func incomingRows(box access.Inbox, t db.Thread, in Incoming, now time.Time) (db.Message, db.MessageBody, error) {
-	mail := in.Mail
+	mail, author := in.Mail, authorIn(box, in, t.MessageCount == 0).Addr
 	m := db.Message{
 		Direction: api.DirectionInbound, FromAddress: mail.From.Addr, FromName: mail.From.Name, ToAddress: in.To,
-		ToAddresses: mail.To, Cc: mail.Cc, AddressedAs: addressedAs(box, mail), Spellings: mail.Spellings, Relayed: in.relayed(box),
-		ReplyTo: replyTo(box, mail), Subject: mail.Subject, Correspondent: address.Untagged(mail.From.Addr), HeaderID: mail.MessageID,
+		ToAddresses: mail.To, Cc: mail.Cc, AddressedAs: addressedAs(box, mail), Spellings: mail.Spellings, Relayed: author != mail.From.Addr,
+		ReplyTo: replyTo(box, mail), Subject: mail.Subject, Correspondent: address.Untagged(author), HeaderID: mail.MessageID,
 		Fingerprint: in.Fingerprint, HasHTML: mail.HTML != "", AttachmentCount: len(mail.Attachments), Automatic: in.Automatic,
 		Warnings: warnings(box, in), CreatedAt: now,
 	}

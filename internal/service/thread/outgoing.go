@@ -107,25 +107,30 @@ func Rewrite(ctx context.Context, tx *store.Tx, message id.Message, letter compo
 	return cmp.Or(err, reindex(ctx, tx, message))
 }
 
-// Withdrawn updates a thread in which a message to some people has been cancelled: the last word may be theirs again.
+// Withdrawn updates a thread in which a message to some people has been cancelled: the last word may be theirs again,
+// or the human's instruction.
 func Withdrawn(ctx context.Context, tx *store.Tx, thread id.Thread, recipients []string) error {
 	t, err := tx.ThreadGet(ctx, thread)
-	if err != nil || t.Status == api.ThreadStatusClosed || t.LastInboundAt == nil {
-		return err
-	}
-	remaining, err := trailOf(ctx, tx, thread)
 	if err != nil {
 		return err
 	}
-	people := People(t)
+	remaining, trailErr := trailOf(ctx, tx, thread)
+	escalations, err := tx.EscalationList(ctx, db.EscalationListParams{ThreadIDs: []id.Thread{thread}, Most: 1})
+	if err := cmp.Or(trailErr, err); err != nil {
+		return err
+	}
+	instructed := len(escalations) > 0 && escalations[0].Instruction != "" && !remaining.hasOursSince(*escalations[0].EndedAt)
+	people, reopened := People(t), false
 	for i, p := range people {
-		if slices.ContainsFunc(recipients, p.Has) && (i > 0 || !isFinal(t)) && remaining.hasLastWord(p) {
-			people[i].Awaits = true
+		if slices.ContainsFunc(recipients, p.Has) && (i > 0 || !isFinal(t)) && (instructed || remaining.hasLastWord(p)) {
+			people[i].Awaits, reopened = true, true
 		}
 	}
-	if setPeople(&t, people); t.Unanswered && !isFinal(t) && t.LastOutboundAt != nil {
-		t.Status = api.ThreadStatusReplied
+	if !reopened {
+		return nil
 	}
+	setPeople(&t, people)
+	await(&t, t.LastOutboundAt != nil)
 	return save(ctx, tx, t)
 }
 

@@ -34,7 +34,7 @@ func People(t db.Thread) participant.List {
 func setPeople(t *db.Thread, people participant.List) {
 	c := people[0]
 	t.Counterpart, t.CounterpartName, t.ReplyTo, t.Heard, t.ProvenAt = c.Address, c.Name, c.ReplyTo, c.Written, c.ProvenAt
-	if t.Unanswered = people.Awaiting(); len(people) > 1 {
+	if t.Unanswered = people.Awaiting(); len(people) > 1 || c.Vouched || t.Participants != nil {
 		t.Participants = people
 	}
 }
@@ -85,25 +85,31 @@ func hear(box access.Inbox, in Incoming, filed *Filed, now time.Time) {
 }
 
 func (h *hearing) author() *participant.Participant {
-	from, replyTo := h.Mail.From, replyTo(h.box, h.Mail)
+	from := authorIn(h.box, h.Incoming, h.Thread.MessageCount == 0)
 	switch {
 	case from.Addr == "":
 		return &h.people[0]
-	case h.relayed(h.box) && h.Thread.MessageCount > 0: // what is proven is the sender's word for them
-		p := h.include(replyTo, h.Mail.Names[replyTo])
-		p.Written, p.Vouched = true, p.Vouched || h.Proven
+	case from.Addr != h.Mail.From.Addr: // what is proven is the sender's word for them
+		p := h.include(from.Addr, from.Name)
+		p.Written, p.Vouched = true, p.Vouched || h.Proven && !h.Local
 		return p
 	}
 	p := h.people.Find(from.Addr)
-	isNew := p == nil || p != &h.people[0] && !address.SameMailbox(from.Addr, p.Address)
+	isNew := p == nil || p != &h.people[0] && !p.Is(from.Addr)
 	if isNew {
 		p = h.people.Add(participant.Participant{Address: from.Addr})
 	}
 	if p.Written = true; !h.Proven && p.ProvenAt != nil { // once they are proven, a forgery changes nothing
 		return p
 	}
-	if !address.SameMailbox(from.Addr, p.Address) { // the customer behind a contact form now writes for themselves
+	if !p.Is(from.Addr) { // the counterpart's Reply-To now writes for themselves, and takes its place
+		h.people.Add(participant.Participant{Address: p.Address, Name: p.Name, Written: true, ProvenAt: p.ProvenAt})
+		p = &h.people[0]
 		p.Address, p.Name, p.ReplyTo = from.Addr, "", ""
+	}
+	replyTo := replyTo(h.box, h.Mail)
+	if other := h.people.Find(replyTo); other != nil && other != p { // or an answer to one would go to the other
+		replyTo = ""
 	}
 	if p.Name = cmp.Or(p.Name, from.Name); h.mayRedirect(isNew) {
 		p.ReplyTo = replyTo
@@ -115,6 +121,17 @@ func (h *hearing) author() *participant.Participant {
 		p.ProvenAt = &h.now
 	}
 	return p
+}
+
+// authorIn returns who wrote a message: its sender, or the person in Reply-To if it was sent for them. A site's form
+// often sends under its owner's address, with no other mark.
+func authorIn(box access.Inbox, in Incoming, startsThread bool) parse.Address {
+	from, answerAt := in.Mail.From, replyTo(box, in.Mail)
+	byOwnSite := startsThread && !in.Automatic && box.Space.IsInsider(from.Addr) && !box.Space.IsInsider(answerAt)
+	if answerAt != "" && (in.Mail.Relayed || byOwnSite) && in.Authentication.DMARC != "fail" {
+		return parse.Address{Name: in.Mail.Names[answerAt], Addr: answerAt}
+	}
+	return from
 }
 
 // mayRedirect reports whether a message's Reply-To is to be followed. Whoever has seen a thread can cite it, and anyone
@@ -135,7 +152,7 @@ func (h *hearing) noteCopies(author participant.Participant) {
 			continue
 		}
 		p := h.include(addr, h.Mail.Names[addr])
-		p.Vouched = p.Vouched || h.Proven && address.SameMailbox(addr, p.AnswerAt())
+		p.Vouched = p.Vouched || h.Proven && p.Is(addr)
 	}
 }
 

@@ -46,7 +46,8 @@ func Place(ctx context.Context, tx *store.Tx, box access.Inbox, in Incoming) (Fi
 	if filed.BySubject = len(alike) == 1; filed.BySubject {
 		filed.Thread = alike[0]
 	} else {
-		filed.Thread = Start(box, api.DirectionInbound, in.Mail.Subject, compose.Person{Name: from.Name, Address: from.Addr})
+		author := authorIn(box, in, true)
+		filed.Thread = Start(box, api.DirectionInbound, in.Mail.Subject, compose.Person{Name: author.Name, Address: author.Addr})
 	}
 	return filed, err
 }
@@ -66,15 +67,15 @@ func citedBy(ctx context.Context, tx *store.Tx, box access.Inbox, mail *parse.Me
 
 // threadsLike returns the recent threads that have the sender and the subject of a reply without threading fields.
 func threadsLike(ctx context.Context, tx *store.Tx, box access.Inbox, in Incoming) ([]db.Thread, error) {
-	mail := in.Mail
+	mail, author := in.Mail, authorIn(box, in, false).Addr
 	if len(mail.References)+len(mail.InReplyTo) > 0 || in.Authentication.DMARC == "fail" || !parse.IsReply(mail.Subject) {
 		return nil, nil
 	}
-	threads, err := tx.ThreadListWith(ctx, db.ThreadListWithParams{InboxID: box.ID, Address: mail.From.Addr, Since: tx.Now().Add(-subjectSpan), Reach: subjectReach})
+	threads, err := tx.ThreadListWith(ctx, db.ThreadListWithParams{InboxID: box.ID, Address: author, Since: tx.Now().Add(-subjectSpan), Reach: subjectReach})
 	topic, answerAt := parse.Topic(mail.Subject), replyTo(box, mail)
 	return slices.DeleteFunc(threads, func(t db.Thread) bool {
-		// One form or list writes for many people, whom only Reply-To tells apart.
-		forAnother := answerAt != "" && (t.ReplyTo != "" || mail.Relayed) && !address.SameMailbox(answerAt, t.ReplyTo)
-		return topic == "" || parse.Topic(t.Subject) != topic || !People(t)[0].Has(mail.From.Addr) || forAnother
+		// An unmarked form writes for many people, whom only Reply-To tells apart.
+		forAnother := answerAt != "" && t.ReplyTo != "" && !address.SameMailbox(answerAt, t.ReplyTo)
+		return topic == "" || parse.Topic(t.Subject) != topic || !People(t)[0].Has(author) || forAnother
 	}), err
 }

@@ -50,7 +50,6 @@ func TestAPersonBehindAListOrAFormIsAnswered(t *testing.T) {
 
 		ada.Hear(Mail{From: "help@outside.test", To: "help@outside.test", Headers: ada.Citing(munged, append(list, "Reply-To: "+carol)...)})
 		ada.Refused(tools.RecipientUnclear, "reply_to_thread", replying(munged.ThreadID))
-		ada.Refused(tools.RecipientUnclear, "reply_to_thread", replying(munged.ThreadID, "to", "help@outside.test"))
 		for _, person := range []string{bob, carol} {
 			apptest.Equal(t, "under one From", srv.Reached(ada.Reply(munged.ThreadID, "to", person).Message), []string{person})
 		}

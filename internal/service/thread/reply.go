@@ -9,7 +9,6 @@ import (
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/mail/compose"
 	"github.com/facteur-mail/facteur/internal/mail/participant"
-	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
@@ -78,13 +77,14 @@ func (r *replying) choose(audience Audience) error {
 }
 
 func (r *replying) isWithCounterpart(m db.Message) bool {
-	if len(r.people) == 1 && !isIncoming(m) {
-		return true
+	counterpart := r.people[0]
+	switch {
+	case !isIncoming(m):
+		return len(r.people) == 1 || counterpart.Has(m.ToAddress) && len(m.AlsoTo) == 0
+	case r.box.Space.IsInsider(authorOf(m)) && counterpart.ReplyTo != "": // an answer to their own note must not follow an earlier Reply-To
+		return cmp.Or(m.ReplyTo, m.FromAddress) == counterpart.ReplyTo
 	}
-	if isIncoming(m) {
-		return r.people[0].Has(authorOf(m)) || authorOf(m) == r.people[0].Address
-	}
-	return r.people[0].Has(m.ToAddress) && len(m.AlsoTo) == 0
+	return counterpart.Has(authorOf(m)) || authorOf(m) == counterpart.Address
 }
 
 // chooseNamed follows a participant's Reply-To, but never away from the human or a colleague: what is meant for them
@@ -94,13 +94,7 @@ func (r *replying) chooseNamed(addr string) error {
 	if p == nil {
 		return refusal.Invalid("to", "participant", "choices", r.choices())
 	}
-	speaksForOthers := func(row db.MessageTrailRow) bool {
-		return row.Message.Relayed && address.SameMailbox(addr, row.Message.FromAddress) && !p.Has(row.Message.ReplyTo)
-	}
-	if slices.ContainsFunc(r.trail, speaksForOthers) { // it is a list's address, under which several people have written
-		return r.unclear()
-	}
-	if r.to = *p; r.box.Space.IsInsider(addr) && address.SameMailbox(addr, p.Address) {
+	if r.to = *p; r.box.Space.IsInsider(addr) && p.Is(addr) {
 		r.to.ReplyTo = ""
 	}
 	return nil

@@ -164,8 +164,8 @@ func TestAParticipantCannotRedirectWhatIsMeantForAnother(t *testing.T) {
 			apptest.Equal(t, "to all", srv.Reached(ada.Reply(thread, "reply_all", true).Message), []string{posed})
 		}
 		opened := ada.Hear(Mail{From: joe, Headers: []string{"Reply-To: " + eve}}).ThreadID
-		apptest.Equal(t, "its role", ada.People(opened), []string{joe + " outsider wrote awaits"})
-		apptest.Equal(t, "in a thread of its own", srv.Reached(ada.Reply(opened, "to", joe).Message), []string{joe})
+		apptest.Equal(t, "in a thread of its own", ada.People(opened), []string{eve + " outsider wrote awaits"})
+		ada.Refused(tools.InvalidArgument, "reply_to_thread", replying(opened, "to", joe))
 	})
 }
 

@@ -56,7 +56,8 @@ func (t Tools) CloseThread(ctx context.Context, req api.CloseThreadRequestObject
 		if isFinal(thread) {
 			return refusal.New(tools.ThreadNotClosable, "status", thread.Status)
 		}
-		if busy, err := tx.OutboxThreadBusy(ctx, thread.ID); err != nil || busy {
+		othersAwait := thread.Unanswered && len(thread.Participants) > 1 // what waits to leave is for someone else
+		if busy, err := tx.OutboxThreadBusy(ctx, thread.ID); err != nil || busy && !othersAwait {
 			return cmp.Or(err, error(refusal.New(tools.ThreadBusy)))
 		}
 		if err := (Premise{Claim: req.Body.Claim, LastRead: req.Body.LastMessageID}).Check(ctx, tx, thread); err != nil {

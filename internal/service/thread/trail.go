@@ -3,6 +3,7 @@ package thread
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
@@ -44,7 +45,7 @@ func recipientsOf(m db.Message) []string {
 }
 
 func wrote(p participant.Participant, m db.Message) bool {
-	return isIncoming(m) && (p.Has(authorOf(m)) || address.SameMailbox(m.ReplyTo, p.Address))
+	return isIncoming(m) && (p.Has(authorOf(m)) || p.Is(m.ReplyTo))
 }
 
 // seenBy returns the messages that someone wrote or was sent. Citing any other would tell them of it, and its id is
@@ -67,6 +68,10 @@ func (tr trail) hasLastWord(p participant.Participant) bool {
 		}
 	}
 	return false
+}
+
+func (tr trail) hasOursSince(t time.Time) bool {
+	return slices.ContainsFunc(tr, func(row db.MessageTrailRow) bool { return !isIncoming(row.Message) && row.Message.CreatedAt.After(t) })
 }
 
 // references returns those of an answer to the newest message (RFC 5322 §3.6.4). If that message's own do not lead
