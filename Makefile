@@ -36,7 +36,7 @@ soak: postgres build ## Break two nodes under load for five minutes, then audit 
 	go run ./cmd/soak $(SOAK)
 
 # The packages whose goroutines share memory. The soak then covers them wired together.
-CONCURRENT = $(addprefix ./internal/,platform/store platform/batch platform/jobs mail/courier service/reading transport/imap)
+CONCURRENT = $(addprefix ./internal/,platform/store platform/batch platform/jobs mail/courier service/message transport/imap)
 
 race: export CGO_ENABLED = 1
 race: postgres ## Run the race detector, which needs a C compiler

@@ -1,5 +1,5 @@
 -- An address is free if it is new, or was retired by one of the inboxes in may_reuse.
--- name: AddressClaim :execrows
+-- name: AddressAssign :execrows
 INSERT INTO addresses (address, inbox_id, shared) VALUES (@address, @inbox_id, @shared)
 ON CONFLICT (address) DO UPDATE SET inbox_id = excluded.inbox_id, active = true
 WHERE NOT addresses.active AND addresses.inbox_id = ANY (@may_reuse::inbox_id[]);

@@ -10,7 +10,7 @@ SELECT space_id FROM subscriptions WHERE customer = @customer::text;
 INSERT INTO subscriptions (space_id) VALUES (@space_id) ON CONFLICT DO NOTHING;
 
 -- It is due for a check from here on, in case its holder never comes back.
--- name: SubscriptionHold :one
+-- name: SubscriptionLease :one
 UPDATE subscriptions SET holder = @holder, held_until = now() + make_interval(secs => @seconds::int), check_at = @check_at
 WHERE space_id = @space_id AND held_until < now()
 RETURNING *;

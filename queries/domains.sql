@@ -14,7 +14,7 @@ DELETE FROM domains WHERE id = @id;
 SELECT * FROM domains WHERE space_id = @space_id AND name = @name;
 
 -- Whoever adds an address on a domain holds it, so that it is not removed meanwhile.
--- name: DomainHold :one
+-- name: DomainLockShared :one
 SELECT status FROM domains WHERE space_id = @space_id AND name = @name FOR KEY SHARE;
 
 -- name: DomainLock :one

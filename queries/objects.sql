@@ -12,7 +12,7 @@ LIMIT 1;
 
 -- What is still in the database is the mover's queue, so intake writes nothing more for there being a bucket.
 -- Mail that has yet to leave stays, so departure never needs one.
--- name: ObjectClaimMessages :many
+-- name: ObjectLeaseMessages :many
 INSERT INTO objects (message_id, size, busy_until)
 SELECT r.message_id, octet_length(r.content), @busy_until FROM raw_messages r, LATERAL (
     SELECT FROM messages m WHERE m.id = r.message_id FOR KEY SHARE SKIP LOCKED
@@ -23,7 +23,7 @@ WHERE (SELECT true FROM objects x WHERE x.message_id = r.message_id) IS NULL
 ORDER BY r.message_id LIMIT @chunk::int FOR UPDATE OF r SKIP LOCKED
 ON CONFLICT DO NOTHING RETURNING *;
 
--- name: ObjectClaimFiles :many
+-- name: ObjectLeaseFiles :many
 INSERT INTO objects (attachment_id, size, busy_until)
 SELECT c.attachment_id, octet_length(c.content), @busy_until FROM attachment_contents c, LATERAL (
     SELECT a.message_id FROM attachments a WHERE a.id = c.attachment_id FOR KEY SHARE SKIP LOCKED
@@ -53,7 +53,7 @@ WITH stored AS (
 DELETE FROM attachment_contents c WHERE c.attachment_id = (SELECT s.attachment_id FROM stored s);
 
 -- The objects that have lost their owner, and the uploads that never ended. A backup may still need the former.
--- name: ObjectClaimUnwanted :many
+-- name: ObjectLeaseUnwanted :many
 UPDATE objects SET message_id = NULL, attachment_id = NULL, footer = '', busy_until = @busy_until
 WHERE name = ANY (ARRAY(
     SELECT o.name FROM objects o

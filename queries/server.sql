@@ -1,4 +1,4 @@
--- name: ServerClaim :one
+-- name: ServerInit :one
 INSERT INTO server (mode, key_check) VALUES (@mode, @key_check)
 ON CONFLICT (singleton) DO UPDATE SET singleton = true
 RETURNING *;

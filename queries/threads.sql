@@ -88,14 +88,14 @@ WHERE k.inbox_id = ANY (@inbox_ids::inbox_id[]) AND k.threads > 0 AND k.kind LIK
   AND (@label::text = '' OR k.kind LIKE '% labelled%')
 ORDER BY threads.last_message_at, threads.id LIMIT 1;
 
--- name: ThreadLeaseUpsert :exec
+-- name: ThreadClaimUpsert :exec
 INSERT INTO thread_leases (thread_id, message_count, token, until) VALUES (@thread_id, @message_count, @token, @until)
 ON CONFLICT (thread_id) DO UPDATE SET message_count = excluded.message_count, token = excluded.token, until = excluded.until;
 
--- name: ThreadLeaseHeld :one
+-- name: ThreadClaimExists :one
 SELECT EXISTS (SELECT FROM thread_leases WHERE thread_id = @thread_id AND message_count = @message_count AND token = @token);
 
--- name: ThreadLeaseDelete :exec
+-- name: ThreadClaimDelete :exec
 DELETE FROM thread_leases WHERE thread_id = @thread_id;
 
 -- name: ThreadDelete :exec

@@ -12,7 +12,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/service/backup"
-	"github.com/facteur-mail/facteur/internal/service/hold"
 )
 
 func backupCommand() *cobra.Command {
@@ -29,7 +28,7 @@ func backupCommand() *cobra.Command {
 
 func restoreCommand() *cobra.Command {
 	return archiveCommand("restore FILE", "Fill an empty data folder or database from a backup", app.Restore, func(w io.Writer, m backup.Manifest) {
-		fmt.Fprintf(w, "Restored %s.\nIts queue is held, since some of it may have left already. %s\n", contents(m), hold.Remedy)
+		fmt.Fprintf(w, "Restored %s.\nIts queue is held, since some of it may have left already. %s\n", contents(m), backup.FreezeRemedy)
 		if m.Bucket != "" {
 			fmt.Fprintf(w, "It neither needs nor erases what is in %s: delete that once the former server is gone for good.\n", m.Bucket)
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facteur-mail/facteur/internal/platform/text"
-	"github.com/facteur-mail/facteur/internal/service/plan"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 func invoicesCommand() *cobra.Command {
@@ -18,7 +18,7 @@ func invoicesCommand() *cobra.Command {
 		}
 		rows := [][]any{{"NUMBER", "ISSUED", "SPACE", "AMOUNT", "STATUS", "URL"}}
 		for _, i := range invoices {
-			rows = append(rows, []any{i.Number, i.IssuedAt.UTC().Format(time.DateOnly), i.SpaceID, plan.Euros(text.English, i.AmountCents), i.Status, i.URL})
+			rows = append(rows, []any{i.Number, i.IssuedAt.UTC().Format(time.DateOnly), i.SpaceID, space.Euros(text.English, i.AmountCents), i.Status, i.URL})
 		}
 		return s.table(rows)
 	})

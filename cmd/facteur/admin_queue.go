@@ -6,14 +6,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facteur-mail/facteur/internal/platform/clock"
-	"github.com/facteur-mail/facteur/internal/service/hold"
+	"github.com/facteur-mail/facteur/internal/service/backup"
 )
 
 func queueCommands() []*cobra.Command {
 	return []*cobra.Command{
 		act("show", "Show what is held", showQueue),
 		act("drop", "Give up the mail that was queued before the hold, and pause all campaigns", func(ctx context.Context, s session) error {
-			dropped, err := s.Operator.DropHeld(ctx)
+			dropped, err := s.Operator.DropFrozen(ctx)
 			if err == nil {
 				s.printf("Messages dropped: %d. Notices dropped: %d. Campaigns paused: %d.\n", dropped.Messages, dropped.Notices, dropped.Campaigns)
 				s.printf("The queue stays held until `facteur admin queue release`.\n")
@@ -28,7 +28,7 @@ func queueCommands() []*cobra.Command {
 			return err
 		}),
 		act("hold", "Hold the queue of a database that other tools restored, before starting the server", func(ctx context.Context, s session) error {
-			err := hold.Set(ctx, s.DB.Pool, s.DB.Now())
+			err := backup.FreezeQueue(ctx, s.DB.Pool, s.DB.Now())
 			if err == nil {
 				s.printf("The queue is held, for the nodes that start from now on. One that is running goes on sending.\n")
 			}
@@ -38,7 +38,7 @@ func queueCommands() []*cobra.Command {
 }
 
 func showQueue(ctx context.Context, s session) error {
-	held, err := s.Operator.Held(ctx)
+	held, err := s.Operator.Frozen(ctx)
 	if err != nil {
 		return err
 	}

@@ -18,8 +18,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/closing"
-	"github.com/facteur-mail/facteur/internal/service/keys"
+	"github.com/facteur-mail/facteur/internal/service/credential"
+	"github.com/facteur-mail/facteur/internal/service/erasure"
 	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
@@ -84,7 +84,7 @@ func spaceCommands() []*cobra.Command {
 	closeSpace := inSpace("close", "Have a space erased, and tell its human", func(ctx context.Context, s session) error {
 		return s.Operator.Close(ctx, spaceID, delay)
 	})
-	closeSpace.Flags().DurationVar(&delay, "after", closing.Grace, "How long from now. The running server does the erasing.")
+	closeSpace.Flags().DurationVar(&delay, "after", erasure.Grace, "How long from now. The running server does the erasing.")
 
 	return []*cobra.Command{
 		require(foundCommand("create", "Create a space whose settings and closing you keep", &space.Founding{Origin: access.Managed}, ""), "name"),
@@ -145,7 +145,7 @@ func keyCreateCommand() *cobra.Command {
 		}
 		for _, typed := range permissions {
 			permission := api.Permission(strings.TrimSpace(typed))
-			if !caller.Holds(permission) {
+			if !caller.Has(permission) {
 				return fmt.Errorf("--permissions: %q is not one of %v", typed, caller.Key.Permissions)
 			}
 			grant.Permissions = append(grant.Permissions, permission)
@@ -153,7 +153,7 @@ func keyCreateCommand() *cobra.Command {
 		if len(permissions) == 0 || strings.TrimSpace(grant.Name) == "" {
 			return errors.New("a key needs a name and at least one permission")
 		}
-		issued, err := keys.Tools{DB: s.DB, Config: s.Config}.Issue(ctx, caller, grant)
+		issued, err := credential.Tools{DB: s.DB, Config: s.Config}.Issue(ctx, caller, grant)
 		if err == nil {
 			s.printf("%s\n", issued.APIKey)
 		}

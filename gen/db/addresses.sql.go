@@ -60,13 +60,13 @@ func (q *Queries) AddressAccept(ctx context.Context, arg AddressAcceptParams) ([
 	return items, nil
 }
 
-const addressClaim = `-- name: AddressClaim :execrows
+const addressAssign = `-- name: AddressAssign :execrows
 INSERT INTO addresses (address, inbox_id, shared) VALUES ($1, $2, $3)
 ON CONFLICT (address) DO UPDATE SET inbox_id = excluded.inbox_id, active = true
 WHERE NOT addresses.active AND addresses.inbox_id = ANY ($4::inbox_id[])
 `
 
-type AddressClaimParams struct {
+type AddressAssignParams struct {
 	Address  string
 	InboxID  id.Inbox
 	Shared   bool
@@ -74,8 +74,8 @@ type AddressClaimParams struct {
 }
 
 // An address is free if it is new, or was retired by one of the inboxes in may_reuse.
-func (q *Queries) AddressClaim(ctx context.Context, arg AddressClaimParams) (int64, error) {
-	result, err := q.db.Exec(ctx, addressClaim,
+func (q *Queries) AddressAssign(ctx context.Context, arg AddressAssignParams) (int64, error) {
+	result, err := q.db.Exec(ctx, addressAssign,
 		arg.Address,
 		arg.InboxID,
 		arg.Shared,

@@ -157,13 +157,13 @@ func (q *Queries) SubscriptionGet(ctx context.Context, spaceID id.Space) (Subscr
 	return i, err
 }
 
-const subscriptionHold = `-- name: SubscriptionHold :one
+const subscriptionLease = `-- name: SubscriptionLease :one
 UPDATE subscriptions SET holder = $1, held_until = now() + make_interval(secs => $2::int), check_at = $3
 WHERE space_id = $4 AND held_until < now()
 RETURNING space_id, customer, plan, status, last_payment, paid_from, paid_until, restore_renewal, check_at, holder, held_until
 `
 
-type SubscriptionHoldParams struct {
+type SubscriptionLeaseParams struct {
 	Holder  string
 	Seconds int
 	CheckAt *time.Time
@@ -171,8 +171,8 @@ type SubscriptionHoldParams struct {
 }
 
 // It is due for a check from here on, in case its holder never comes back.
-func (q *Queries) SubscriptionHold(ctx context.Context, arg SubscriptionHoldParams) (Subscription, error) {
-	row := q.db.QueryRow(ctx, subscriptionHold,
+func (q *Queries) SubscriptionLease(ctx context.Context, arg SubscriptionLeaseParams) (Subscription, error) {
+	row := q.db.QueryRow(ctx, subscriptionLease,
 		arg.Holder,
 		arg.Seconds,
 		arg.CheckAt,

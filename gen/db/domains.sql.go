@@ -87,23 +87,6 @@ func (q *Queries) DomainGet(ctx context.Context, arg DomainGetParams) (Domain, e
 	return i, err
 }
 
-const domainHold = `-- name: DomainHold :one
-SELECT status FROM domains WHERE space_id = $1 AND name = $2 FOR KEY SHARE
-`
-
-type DomainHoldParams struct {
-	SpaceID id.Space
-	Name    string
-}
-
-// Whoever adds an address on a domain holds it, so that it is not removed meanwhile.
-func (q *Queries) DomainHold(ctx context.Context, arg DomainHoldParams) (api.DomainStatus, error) {
-	row := q.db.QueryRow(ctx, domainHold, arg.SpaceID, arg.Name)
-	var status api.DomainStatus
-	err := row.Scan(&status)
-	return status, err
-}
-
 const domainInsert = `-- name: DomainInsert :one
 INSERT INTO domains (id, space_id, name, token, created_at) VALUES ($1, $2, $3, $4, $5) RETURNING id, space_id, name, token, created_at, status, owned, findings, verified_at, checked_at, next_check_at
 `
@@ -203,6 +186,23 @@ func (q *Queries) DomainLock(ctx context.Context, arg DomainLockParams) (Domain,
 		&i.NextCheckAt,
 	)
 	return i, err
+}
+
+const domainLockShared = `-- name: DomainLockShared :one
+SELECT status FROM domains WHERE space_id = $1 AND name = $2 FOR KEY SHARE
+`
+
+type DomainLockSharedParams struct {
+	SpaceID id.Space
+	Name    string
+}
+
+// Whoever adds an address on a domain holds it, so that it is not removed meanwhile.
+func (q *Queries) DomainLockShared(ctx context.Context, arg DomainLockSharedParams) (api.DomainStatus, error) {
+	row := q.db.QueryRow(ctx, domainLockShared, arg.SpaceID, arg.Name)
+	var status api.DomainStatus
+	err := row.Scan(&status)
+	return status, err
 }
 
 const domainOwned = `-- name: DomainOwned :one

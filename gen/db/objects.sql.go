@@ -52,143 +52,6 @@ func (q *Queries) ContentOfMessage(ctx context.Context, messageID id.Message) (C
 	return i, err
 }
 
-const objectClaimFiles = `-- name: ObjectClaimFiles :many
-INSERT INTO objects (attachment_id, size, busy_until)
-SELECT c.attachment_id, octet_length(c.content), $1 FROM attachment_contents c, LATERAL (
-    SELECT a.message_id FROM attachments a WHERE a.id = c.attachment_id FOR KEY SHARE SKIP LOCKED
-) owner
-WHERE (SELECT true FROM objects x WHERE x.attachment_id = c.attachment_id) IS NULL
-  AND (SELECT true FROM outbox o WHERE o.message_id = owner.message_id AND o.pending <> '{}') IS NULL
-ORDER BY c.attachment_id LIMIT $2::int FOR UPDATE OF c SKIP LOCKED
-ON CONFLICT DO NOTHING RETURNING name, message_id, attachment_id, size, digest, footer, busy_until
-`
-
-type ObjectClaimFilesParams struct {
-	BusyUntil time.Time
-	Chunk     int
-}
-
-func (q *Queries) ObjectClaimFiles(ctx context.Context, arg ObjectClaimFilesParams) ([]Object, error) {
-	rows, err := q.db.Query(ctx, objectClaimFiles, arg.BusyUntil, arg.Chunk)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []Object{}
-	for rows.Next() {
-		var i Object
-		if err := rows.Scan(
-			&i.Name,
-			&i.MessageID,
-			&i.AttachmentID,
-			&i.Size,
-			&i.Digest,
-			&i.Footer,
-			&i.BusyUntil,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const objectClaimMessages = `-- name: ObjectClaimMessages :many
-INSERT INTO objects (message_id, size, busy_until)
-SELECT r.message_id, octet_length(r.content), $1 FROM raw_messages r, LATERAL (
-    SELECT FROM messages m WHERE m.id = r.message_id FOR KEY SHARE SKIP LOCKED
-) owner
-WHERE (SELECT true FROM objects x WHERE x.message_id = r.message_id) IS NULL
-  AND (SELECT true FROM outbox o WHERE o.message_id = r.message_id AND o.pending <> '{}') IS NULL
-  AND (SELECT true FROM claims c WHERE c.message_id = r.message_id) IS NULL
-ORDER BY r.message_id LIMIT $2::int FOR UPDATE OF r SKIP LOCKED
-ON CONFLICT DO NOTHING RETURNING name, message_id, attachment_id, size, digest, footer, busy_until
-`
-
-type ObjectClaimMessagesParams struct {
-	BusyUntil time.Time
-	Chunk     int
-}
-
-// What is still in the database is the mover's queue, so intake writes nothing more for there being a bucket.
-// Mail that has yet to leave stays, so departure never needs one.
-func (q *Queries) ObjectClaimMessages(ctx context.Context, arg ObjectClaimMessagesParams) ([]Object, error) {
-	rows, err := q.db.Query(ctx, objectClaimMessages, arg.BusyUntil, arg.Chunk)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []Object{}
-	for rows.Next() {
-		var i Object
-		if err := rows.Scan(
-			&i.Name,
-			&i.MessageID,
-			&i.AttachmentID,
-			&i.Size,
-			&i.Digest,
-			&i.Footer,
-			&i.BusyUntil,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const objectClaimUnwanted = `-- name: ObjectClaimUnwanted :many
-UPDATE objects SET message_id = NULL, attachment_id = NULL, footer = '', busy_until = $1
-WHERE name = ANY (ARRAY(
-    SELECT o.name FROM objects o
-    WHERE (o.digest IS NULL OR (o.message_id IS NULL AND o.attachment_id IS NULL)) AND o.busy_until <= $2
-      AND (SELECT pg_try_advisory_xact_lock_shared(hashtext('facteur backup')))
-    ORDER BY o.busy_until LIMIT $3::int FOR UPDATE SKIP LOCKED
-))
-RETURNING name, message_id, attachment_id, size, digest, footer, busy_until
-`
-
-type ObjectClaimUnwantedParams struct {
-	BusyUntil time.Time
-	Now       time.Time
-	Chunk     int
-}
-
-// The objects that have lost their owner, and the uploads that never ended. A backup may still need the former.
-func (q *Queries) ObjectClaimUnwanted(ctx context.Context, arg ObjectClaimUnwantedParams) ([]Object, error) {
-	rows, err := q.db.Query(ctx, objectClaimUnwanted, arg.BusyUntil, arg.Now, arg.Chunk)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []Object{}
-	for rows.Next() {
-		var i Object
-		if err := rows.Scan(
-			&i.Name,
-			&i.MessageID,
-			&i.AttachmentID,
-			&i.Size,
-			&i.Digest,
-			&i.Footer,
-			&i.BusyUntil,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const objectDelete = `-- name: ObjectDelete :exec
 DELETE FROM objects WHERE name = $1 AND busy_until = $2
 `
@@ -210,6 +73,143 @@ SELECT pg_advisory_lock(hashtext('facteur backup'))
 func (q *Queries) ObjectKeepAll(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, objectKeepAll)
 	return err
+}
+
+const objectLeaseFiles = `-- name: ObjectLeaseFiles :many
+INSERT INTO objects (attachment_id, size, busy_until)
+SELECT c.attachment_id, octet_length(c.content), $1 FROM attachment_contents c, LATERAL (
+    SELECT a.message_id FROM attachments a WHERE a.id = c.attachment_id FOR KEY SHARE SKIP LOCKED
+) owner
+WHERE (SELECT true FROM objects x WHERE x.attachment_id = c.attachment_id) IS NULL
+  AND (SELECT true FROM outbox o WHERE o.message_id = owner.message_id AND o.pending <> '{}') IS NULL
+ORDER BY c.attachment_id LIMIT $2::int FOR UPDATE OF c SKIP LOCKED
+ON CONFLICT DO NOTHING RETURNING name, message_id, attachment_id, size, digest, footer, busy_until
+`
+
+type ObjectLeaseFilesParams struct {
+	BusyUntil time.Time
+	Chunk     int
+}
+
+func (q *Queries) ObjectLeaseFiles(ctx context.Context, arg ObjectLeaseFilesParams) ([]Object, error) {
+	rows, err := q.db.Query(ctx, objectLeaseFiles, arg.BusyUntil, arg.Chunk)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Object{}
+	for rows.Next() {
+		var i Object
+		if err := rows.Scan(
+			&i.Name,
+			&i.MessageID,
+			&i.AttachmentID,
+			&i.Size,
+			&i.Digest,
+			&i.Footer,
+			&i.BusyUntil,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const objectLeaseMessages = `-- name: ObjectLeaseMessages :many
+INSERT INTO objects (message_id, size, busy_until)
+SELECT r.message_id, octet_length(r.content), $1 FROM raw_messages r, LATERAL (
+    SELECT FROM messages m WHERE m.id = r.message_id FOR KEY SHARE SKIP LOCKED
+) owner
+WHERE (SELECT true FROM objects x WHERE x.message_id = r.message_id) IS NULL
+  AND (SELECT true FROM outbox o WHERE o.message_id = r.message_id AND o.pending <> '{}') IS NULL
+  AND (SELECT true FROM claims c WHERE c.message_id = r.message_id) IS NULL
+ORDER BY r.message_id LIMIT $2::int FOR UPDATE OF r SKIP LOCKED
+ON CONFLICT DO NOTHING RETURNING name, message_id, attachment_id, size, digest, footer, busy_until
+`
+
+type ObjectLeaseMessagesParams struct {
+	BusyUntil time.Time
+	Chunk     int
+}
+
+// What is still in the database is the mover's queue, so intake writes nothing more for there being a bucket.
+// Mail that has yet to leave stays, so departure never needs one.
+func (q *Queries) ObjectLeaseMessages(ctx context.Context, arg ObjectLeaseMessagesParams) ([]Object, error) {
+	rows, err := q.db.Query(ctx, objectLeaseMessages, arg.BusyUntil, arg.Chunk)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Object{}
+	for rows.Next() {
+		var i Object
+		if err := rows.Scan(
+			&i.Name,
+			&i.MessageID,
+			&i.AttachmentID,
+			&i.Size,
+			&i.Digest,
+			&i.Footer,
+			&i.BusyUntil,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const objectLeaseUnwanted = `-- name: ObjectLeaseUnwanted :many
+UPDATE objects SET message_id = NULL, attachment_id = NULL, footer = '', busy_until = $1
+WHERE name = ANY (ARRAY(
+    SELECT o.name FROM objects o
+    WHERE (o.digest IS NULL OR (o.message_id IS NULL AND o.attachment_id IS NULL)) AND o.busy_until <= $2
+      AND (SELECT pg_try_advisory_xact_lock_shared(hashtext('facteur backup')))
+    ORDER BY o.busy_until LIMIT $3::int FOR UPDATE SKIP LOCKED
+))
+RETURNING name, message_id, attachment_id, size, digest, footer, busy_until
+`
+
+type ObjectLeaseUnwantedParams struct {
+	BusyUntil time.Time
+	Now       time.Time
+	Chunk     int
+}
+
+// The objects that have lost their owner, and the uploads that never ended. A backup may still need the former.
+func (q *Queries) ObjectLeaseUnwanted(ctx context.Context, arg ObjectLeaseUnwantedParams) ([]Object, error) {
+	rows, err := q.db.Query(ctx, objectLeaseUnwanted, arg.BusyUntil, arg.Now, arg.Chunk)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Object{}
+	for rows.Next() {
+		var i Object
+		if err := rows.Scan(
+			&i.Name,
+			&i.MessageID,
+			&i.AttachmentID,
+			&i.Size,
+			&i.Digest,
+			&i.Footer,
+			&i.BusyUntil,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const objectListFiles = `-- name: ObjectListFiles :many

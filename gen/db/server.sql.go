@@ -47,19 +47,12 @@ func (q *Queries) ServerAdoptBucket(ctx context.Context, bucket string) (string,
 	return bucket_2, err
 }
 
-const serverClaim = `-- name: ServerClaim :one
-INSERT INTO server (mode, key_check) VALUES ($1, $2)
-ON CONFLICT (singleton) DO UPDATE SET singleton = true
-RETURNING singleton, mode, key_check, folder, bucket, held_since, held_job, file_bytes, pruned_up_to
+const serverGet = `-- name: ServerGet :one
+SELECT singleton, mode, key_check, folder, bucket, held_since, held_job, file_bytes, pruned_up_to FROM server
 `
 
-type ServerClaimParams struct {
-	Mode     string
-	KeyCheck []byte
-}
-
-func (q *Queries) ServerClaim(ctx context.Context, arg ServerClaimParams) (Server, error) {
-	row := q.db.QueryRow(ctx, serverClaim, arg.Mode, arg.KeyCheck)
+func (q *Queries) ServerGet(ctx context.Context) (Server, error) {
+	row := q.db.QueryRow(ctx, serverGet)
 	var i Server
 	err := row.Scan(
 		&i.Singleton,
@@ -75,12 +68,19 @@ func (q *Queries) ServerClaim(ctx context.Context, arg ServerClaimParams) (Serve
 	return i, err
 }
 
-const serverGet = `-- name: ServerGet :one
-SELECT singleton, mode, key_check, folder, bucket, held_since, held_job, file_bytes, pruned_up_to FROM server
+const serverInit = `-- name: ServerInit :one
+INSERT INTO server (mode, key_check) VALUES ($1, $2)
+ON CONFLICT (singleton) DO UPDATE SET singleton = true
+RETURNING singleton, mode, key_check, folder, bucket, held_since, held_job, file_bytes, pruned_up_to
 `
 
-func (q *Queries) ServerGet(ctx context.Context) (Server, error) {
-	row := q.db.QueryRow(ctx, serverGet)
+type ServerInitParams struct {
+	Mode     string
+	KeyCheck []byte
+}
+
+func (q *Queries) ServerInit(ctx context.Context, arg ServerInitParams) (Server, error) {
+	row := q.db.QueryRow(ctx, serverInit, arg.Mode, arg.KeyCheck)
 	var i Server
 	err := row.Scan(
 		&i.Singleton,

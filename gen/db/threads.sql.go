@@ -31,6 +31,54 @@ func (q *Queries) ThreadAbandonByInbox(ctx context.Context, arg ThreadAbandonByI
 	return err
 }
 
+const threadClaimDelete = `-- name: ThreadClaimDelete :exec
+DELETE FROM thread_leases WHERE thread_id = $1
+`
+
+func (q *Queries) ThreadClaimDelete(ctx context.Context, threadID id.Thread) error {
+	_, err := q.db.Exec(ctx, threadClaimDelete, threadID)
+	return err
+}
+
+const threadClaimExists = `-- name: ThreadClaimExists :one
+SELECT EXISTS (SELECT FROM thread_leases WHERE thread_id = $1 AND message_count = $2 AND token = $3)
+`
+
+type ThreadClaimExistsParams struct {
+	ThreadID     id.Thread
+	MessageCount int
+	Token        string
+}
+
+func (q *Queries) ThreadClaimExists(ctx context.Context, arg ThreadClaimExistsParams) (bool, error) {
+	row := q.db.QueryRow(ctx, threadClaimExists, arg.ThreadID, arg.MessageCount, arg.Token)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
+const threadClaimUpsert = `-- name: ThreadClaimUpsert :exec
+INSERT INTO thread_leases (thread_id, message_count, token, until) VALUES ($1, $2, $3, $4)
+ON CONFLICT (thread_id) DO UPDATE SET message_count = excluded.message_count, token = excluded.token, until = excluded.until
+`
+
+type ThreadClaimUpsertParams struct {
+	ThreadID     id.Thread
+	MessageCount int
+	Token        string
+	Until        time.Time
+}
+
+func (q *Queries) ThreadClaimUpsert(ctx context.Context, arg ThreadClaimUpsertParams) error {
+	_, err := q.db.Exec(ctx, threadClaimUpsert,
+		arg.ThreadID,
+		arg.MessageCount,
+		arg.Token,
+		arg.Until,
+	)
+	return err
+}
+
 const threadCount = `-- name: ThreadCount :one
 SELECT coalesce(sum(threads), 0)::int FROM thread_tallies
 WHERE inbox_id = ANY ($1::inbox_id[]) AND $2::text = ANY (string_to_array(kind, ' '))
@@ -174,54 +222,6 @@ func (q *Queries) ThreadInsert(ctx context.Context, arg ThreadInsertParams) erro
 		arg.Hidden,
 		arg.Participants,
 		arg.Escalated,
-	)
-	return err
-}
-
-const threadLeaseDelete = `-- name: ThreadLeaseDelete :exec
-DELETE FROM thread_leases WHERE thread_id = $1
-`
-
-func (q *Queries) ThreadLeaseDelete(ctx context.Context, threadID id.Thread) error {
-	_, err := q.db.Exec(ctx, threadLeaseDelete, threadID)
-	return err
-}
-
-const threadLeaseHeld = `-- name: ThreadLeaseHeld :one
-SELECT EXISTS (SELECT FROM thread_leases WHERE thread_id = $1 AND message_count = $2 AND token = $3)
-`
-
-type ThreadLeaseHeldParams struct {
-	ThreadID     id.Thread
-	MessageCount int
-	Token        string
-}
-
-func (q *Queries) ThreadLeaseHeld(ctx context.Context, arg ThreadLeaseHeldParams) (bool, error) {
-	row := q.db.QueryRow(ctx, threadLeaseHeld, arg.ThreadID, arg.MessageCount, arg.Token)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
-}
-
-const threadLeaseUpsert = `-- name: ThreadLeaseUpsert :exec
-INSERT INTO thread_leases (thread_id, message_count, token, until) VALUES ($1, $2, $3, $4)
-ON CONFLICT (thread_id) DO UPDATE SET message_count = excluded.message_count, token = excluded.token, until = excluded.until
-`
-
-type ThreadLeaseUpsertParams struct {
-	ThreadID     id.Thread
-	MessageCount int
-	Token        string
-	Until        time.Time
-}
-
-func (q *Queries) ThreadLeaseUpsert(ctx context.Context, arg ThreadLeaseUpsertParams) error {
-	_, err := q.db.Exec(ctx, threadLeaseUpsert,
-		arg.ThreadID,
-		arg.MessageCount,
-		arg.Token,
-		arg.Until,
 	)
 	return err
 }

@@ -7,29 +7,28 @@ import (
 
 	"github.com/facteur-mail/facteur/internal/mail/courier"
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/metrics"
-	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
+	"github.com/facteur-mail/facteur/internal/service/backup"
 	"github.com/facteur-mail/facteur/internal/service/calendar"
 	"github.com/facteur-mail/facteur/internal/service/campaign"
-	"github.com/facteur-mail/facteur/internal/service/closing"
-	"github.com/facteur-mail/facteur/internal/service/content"
 	"github.com/facteur-mail/facteur/internal/service/delivery"
-	"github.com/facteur-mail/facteur/internal/service/feedback"
-	"github.com/facteur-mail/facteur/internal/service/hold"
-	"github.com/facteur-mail/facteur/internal/service/postmaster"
-	"github.com/facteur-mail/facteur/internal/service/pruning"
+	"github.com/facteur-mail/facteur/internal/service/erasure"
+	"github.com/facteur-mail/facteur/internal/service/inbound"
+	"github.com/facteur-mail/facteur/internal/service/operator"
+	"github.com/facteur-mail/facteur/internal/service/suppression"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 	"github.com/facteur-mail/facteur/internal/service/webhook"
 )
 
 // startBackground starts the work that no request waits for.
 func (s *Server) startBackground(ctx context.Context, parts *services) error {
-	s.hold.Announce(ctx)
+	s.freeze.Announce(ctx)
 	if s.DB.Bucket != nil {
-		if err := content.Adopt(ctx, s.DB.Session, s.Config, s.log); err != nil {
+		if err := thread.AdoptBucket(ctx, s.DB.Session, s.Config, s.log); err != nil {
 			return err
 		}
-		s.background(s.hold.Await(content.Mover{DB: s.DB, Log: s.log}.Run))
+		s.background(s.freeze.Await(thread.Mover{DB: s.DB, Log: s.log}.Run))
 	}
 
 	s.background(func(ctx context.Context) { s.DB.Hub.Run(ctx, s.DB.Pool, s.log) })
@@ -42,7 +41,7 @@ func (s *Server) startBackground(ctx context.Context, parts *services) error {
 	dispatcher := delivery.Dispatcher{
 		DB: s.DB, Config: s.Config, Intake: parts.intake, Keys: parts.keys, Outside: countedCourier{parts.mailboxes, s.metrics}, Log: s.log,
 	}
-	s.background(s.hold.Await(dispatcher.Run))
+	s.background(s.freeze.Await(dispatcher.Run))
 	s.background(parts.mailboxes.Run)
 	s.background(parts.webhooks.Follow)
 	s.background(func(ctx context.Context) { thread.TendIndex(ctx, s.DB, s.log) })
@@ -64,32 +63,32 @@ func (s *Server) background(work func(context.Context)) {
 // runner gives each job and chore its worker. Those that reach the outside or destroy something wait during a hold.
 func (b *base) runner(s *services) *jobs.Runner {
 	r, database := jobs.NewRunner(), b.DB
-	jobs.Handle(r, hold.Job(b.hold, s.mailer.Work))
-	jobs.Handle(r, feedback.Breaker{DB: database}.Work)
-	jobs.Handle(r, hold.Job(b.hold, postmaster.Forwarder{Mailer: s.mailer, Log: b.log}.Work))
-	jobs.Handle(r, hold.Job(b.hold, webhook.ConfineSlow(s.webhooks.Work)))
+	jobs.Handle(r, backup.AfterFreeze(b.freeze, s.mailer.Work))
+	jobs.Handle(r, suppression.Breaker{DB: database}.Work)
+	jobs.Handle(r, backup.AfterFreeze(b.freeze, inbound.PostmasterForwarder{Mailer: s.mailer, Log: b.log}.Work))
+	jobs.Handle(r, backup.AfterFreeze(b.freeze, webhook.ConfineSlow(s.webhooks.Work)))
 	if s.sandbox != nil {
 		jobs.Handle(r, s.sandbox.Work)
 	}
-	r.Every(time.Minute, "erase spaces", b.hold.Chore(closing.Eraser{DB: database, Billing: b.Billing()}.Run))
-	jobs.Handle(r, hold.Job(b.hold, b.Billing().Work))
-	r.Every(time.Minute, "reconcile billing", b.hold.Chore(b.Billing().Reconcile))
+	r.Every(time.Minute, "erase spaces", b.freeze.Chore(erasure.Eraser{DB: database, Billing: b.Billing()}.Run))
+	jobs.Handle(r, backup.AfterFreeze(b.freeze, b.Billing().Work))
+	r.Every(time.Minute, "reconcile billing", b.freeze.Chore(b.Billing().Reconcile))
 	campaigns := campaign.Tools{DB: database, Config: b.Config}
-	jobs.Handle(r, hold.Job(b.hold, campaigns.Work))
+	jobs.Handle(r, backup.AfterFreeze(b.freeze, campaigns.Work))
 	jobs.Handle(r, campaigns.LeaveOut)
-	r.Every(time.Minute, "advance campaigns", b.hold.Chore(campaigns.Sweep))
-	r.Every(time.Minute, "undo calendar changes", b.hold.Chore(calendar.Tools{DB: database, Config: b.Config}.UndoWithdrawn))
+	r.Every(time.Minute, "advance campaigns", b.freeze.Chore(campaigns.Sweep))
+	r.Every(time.Minute, "undo calendar changes", b.freeze.Chore(calendar.Tools{DB: database, Config: b.Config}.UndoWithdrawn))
 	r.Every(time.Minute, "check domains", s.domains.Recheck)
 	r.Every(time.Minute, "sum outgoing files", s.attachments.SumFiles)
 	jobs.Handle(r, s.signIn.Work)
 	r.Every(time.Minute, "tell of drafts", s.signIn.Remind)
 
-	pruner := pruning.Pruner{DB: database, Config: b.Config}
-	r.Every(10*time.Minute, "prune events", b.hold.Chore(pruner.Events))
-	r.Every(10*time.Minute, "prune", b.hold.Chore(pruner.Expired))
+	pruner := operator.Pruner{DB: database, Config: b.Config}
+	r.Every(10*time.Minute, "prune events", b.freeze.Chore(pruner.Events))
+	r.Every(10*time.Minute, "prune", b.freeze.Chore(pruner.Expired))
 	r.Every(time.Hour, "prune sign-ins", s.signIn.Prune)
 	r.Every(time.Hour, "prune OAuth clients", s.connections.Prune)
-	r.Every(time.Minute, "prune request limits", func(ctx context.Context) error { return requestlimit.Prune(ctx, database) })
+	r.Every(time.Minute, "prune request limits", func(ctx context.Context) error { return limit.Prune(ctx, database) })
 	return r
 }
 

@@ -16,8 +16,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/postgres"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/service/content"
-	"github.com/facteur-mail/facteur/internal/service/hold"
+	"github.com/facteur-mail/facteur/internal/service/backup"
+	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
 // What the data folder holds.
@@ -37,7 +37,7 @@ type Options struct {
 type base struct {
 	Config *config.Config
 	DB     *store.DB
-	hold   *hold.Gate
+	freeze *backup.Freeze
 	log    *slog.Logger
 	stops  []func() // run last first
 }
@@ -72,11 +72,11 @@ func (b *base) open(ctx context.Context, opts Options, start startPostgres) (err
 	if err := b.ensureKey(ctx); err != nil {
 		return err
 	}
-	server, err := b.DB.ServerClaim(ctx, db.ServerClaimParams{Mode: cfg.Mode(), KeyCheck: keyCheck(cfg.Keys)})
+	server, err := b.DB.ServerInit(ctx, db.ServerInitParams{Mode: cfg.Mode(), KeyCheck: keyCheck(cfg.Keys)})
 	if err != nil {
 		return fmt.Errorf("read the database: %w", err)
 	}
-	b.hold = hold.NewGate(b.DB, server, b.log)
+	b.freeze = backup.NewFreeze(b.DB, server, b.log)
 	return b.fit(server, opts)
 }
 
@@ -120,7 +120,7 @@ func (b *base) fit(server db.Server, opts Options) (err error) {
 	case !hmac.Equal(server.KeyCheck, keyCheck(b.Config.Keys)):
 		return wrongKey(b.Config)
 	}
-	if b.DB.Bucket, err = content.OpenBucket(b.Config, server, opts.RootCAs); b.DB.Bucket != nil {
+	if b.DB.Bucket, err = thread.OpenBucket(b.Config, server, opts.RootCAs); b.DB.Bucket != nil {
 		b.onStop(b.DB.Bucket.Close)
 	}
 	return err

@@ -11,7 +11,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/postgres"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/attached"
-	"github.com/facteur-mail/facteur/internal/service/doctor"
 	"github.com/facteur-mail/facteur/internal/service/operator"
 )
 
@@ -55,6 +54,6 @@ func (c *Console) Call(ctx context.Context, space id.Space, tool string, argumen
 func (c *Console) Mailboxes() attached.Mailboxes { return c.parts.mailboxes }
 
 // Doctor returns the checks of a server's set-up.
-func (c *Console) Doctor() doctor.Doctor {
-	return doctor.Doctor{DB: c.DB, Config: c.Config, Keys: c.parts.keys, Resolver: dns.New(c.Config.DNS), Options: c.parts.mailboxes.Options}
+func (c *Console) Doctor() operator.Doctor {
+	return operator.Doctor{DB: c.DB, Config: c.Config, Keys: c.parts.keys, Resolver: dns.New(c.Config.DNS), Options: c.parts.mailboxes.Options}
 }

@@ -28,7 +28,7 @@ func TestChecksComeInTheContractsOrder(t *testing.T) {
 	srv.Client("").Refused(tools.Unauthorized, "nothing", "{")
 	ada.Refused(tools.InvalidArgument, "nothing", "{")
 	ada.Refused(tools.UnknownOperation, "nothing", Args{"colour": 1})
-	unverified.Holding(api.PermissionRead).Refused(tools.Forbidden, "send_email", Args{"colour": 1})
+	unverified.WithPermissions(api.PermissionRead).Refused(tools.Forbidden, "send_email", Args{"colour": 1})
 	unverified.Refused(tools.SpaceUnverified, "send_email", Args{"colour": 1})
 	ada.Refused(tools.AlreadyVerified, "verify", Args{"colour": 1})
 	for named, args := range map[string]Args{

@@ -27,9 +27,9 @@ func TestDeletingAnInboxCancelsWhatWaitsAndKeepsItsThreads(t *testing.T) {
 	draft, queued := ada.Draft("dan@outside.test"), ada.Send("dan@outside.test", "send_after", "2027-01-05").Message
 	kept := other.Draft("dan@outside.test")
 
-	ada.Holding(api.PermissionRead, api.PermissionSend, api.PermissionApprove).Refused(tools.Forbidden, "delete_inbox", deletion(ada))
+	ada.WithPermissions(api.PermissionRead, api.PermissionSend, api.PermissionApprove).Refused(tools.Forbidden, "delete_inbox", deletion(ada))
 	ada.Refused(tools.InvalidArgument, "delete_inbox", with(deletion(ada), "confirm", "true"))
-	apptest.Equal(t, "result", apptest.Call[Args](ada.Holding(api.PermissionManageInboxes), "delete_inbox", deletion(ada)),
+	apptest.Equal(t, "result", apptest.Call[Args](ada.WithPermissions(api.PermissionManageInboxes), "delete_inbox", deletion(ada)),
 		Args{"deleted": ada.Inbox.ID.String(), "cancelled_messages": 2.0, "remote_account_removed": true})
 
 	srv.Advance(2 * clock.Day)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
-	"github.com/facteur-mail/facteur/internal/service/closing"
+	"github.com/facteur-mail/facteur/internal/service/erasure"
 )
 
 func TestTheMailLoopRunsOnBothSurfaces(t *testing.T) {
@@ -69,6 +69,6 @@ func TestErasureTakesTheMailThatASandboxCorrespondentWasSent(t *testing.T) {
 	apptest.Equal(t, "jobs before", srv.Count(answers), 1)
 
 	srv.Must(srv.Operator().Close(t.Context(), ada.Space, 0))
-	srv.Must(closing.Eraser{DB: srv.DB, Billing: srv.Billing()}.Run(t.Context()))
+	srv.Must(erasure.Eraser{DB: srv.DB, Billing: srv.Billing()}.Run(t.Context()))
 	apptest.Equal(t, "jobs after", srv.Count(answers), 0)
 }

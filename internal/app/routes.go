@@ -11,19 +11,15 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
-	"github.com/facteur-mail/facteur/internal/service/export"
-	"github.com/facteur-mail/facteur/internal/service/importing"
+	"github.com/facteur-mail/facteur/internal/service/account"
+	"github.com/facteur-mail/facteur/internal/service/contact"
 	"github.com/facteur-mail/facteur/internal/service/suppression"
 	"github.com/facteur-mail/facteur/internal/transport/dav"
-	"github.com/facteur-mail/facteur/internal/transport/explorer"
-	"github.com/facteur-mail/facteur/internal/transport/guide"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
 	"github.com/facteur-mail/facteur/internal/transport/mcp"
 	"github.com/facteur-mail/facteur/internal/transport/oauth"
-	"github.com/facteur-mail/facteur/internal/transport/pay"
 	"github.com/facteur-mail/facteur/internal/transport/public"
 	"github.com/facteur-mail/facteur/internal/transport/session"
-	"github.com/facteur-mail/facteur/internal/transport/transfer"
 	"github.com/facteur-mail/facteur/internal/transport/ui"
 	"github.com/facteur-mail/facteur/internal/transport/workspace"
 )
@@ -44,8 +40,8 @@ func (s *Server) routes(parts *services) http.Handler {
 	edge.Routes(router)
 	router.With(edge.SameOrigin, edge.Identify).Handle("/mcp", overMCP)
 	oauth.NewServer(edge, sessions, parts.connections).Routes(router, overMCP)
-	router.Get("/guide", guide.Page(s.Config))
-	explorer.Routes(router, s.Config)
+	router.Get("/guide", public.Guide(s.Config))
+	public.ExplorerRoutes(router, s.Config)
 	s.routeLinks(router, edge, parts)
 
 	sessions.Routes(router)
@@ -56,7 +52,7 @@ func (s *Server) routes(parts *services) http.Handler {
 		s.routeDAV(router, edge, parts)
 	}
 	if s.Config.SellsPlans() {
-		pay.Pages{Desk: s.Billing(), Edge: edge, Sessions: sessions}.Routes(router)
+		public.Payment{Subscriptions: s.Billing(), Edge: edge, Sessions: sessions}.Routes(router)
 	}
 	if parts.sandbox != nil {
 		router.With(edge.SameOrigin).Get("/sandbox", public.Sandbox(parts.sandbox))
@@ -73,8 +69,8 @@ func (s *Server) routeLinks(router chi.Router, edge *httpapi.Edge, parts *servic
 	router.Get("/f/{token}", files.Get)
 	router.Post("/f/{token}", files.Post)
 
-	links := &transfer.Links{
-		Imports: importing.Tools{DB: s.DB, Config: s.Config}, Exports: export.Tools{DB: s.DB, Config: s.Config}, Edge: edge, Log: s.log,
+	links := &public.Transfers{
+		Imports: contact.Tools{DB: s.DB, Config: s.Config}, Exports: account.Tools{DB: s.DB, Config: s.Config}, Edge: edge, Log: s.log,
 	}
 	router.Get("/import/{token}", links.ImportForm)
 	router.Post("/import/{token}", links.Import)

@@ -54,7 +54,7 @@ func sweep(t *testing.T, tool *tools.Tool, f, stranger *fixture) {
 	if len(tool.Permissions) > 0 {
 		impostor.Key = ""
 		impostor.Refused(tools.Unauthorized, tool.Name, args)
-		f.Holding(permissionsBesides(tool.Permissions)...).Refused(tools.Forbidden, tool.Name, args)
+		f.WithPermissions(permissionsBesides(tool.Permissions)...).Refused(tools.Forbidden, tool.Name, args)
 	}
 	unknown := f.Refused(tools.InvalidArgument, tool.Name, with(args, "colour", "blue"))
 	apptest.Contains(t, "refusal of an unknown parameter", unknown.Message, "colour")

@@ -78,11 +78,11 @@ func (s *Server) Operator() operator.Operator {
 // Human returns a new access to the agent's space that holds every permission.
 func (a Agent) Human() Agent {
 	a.Server.T.Helper()
-	return a.Holding(append(access.AgentPermissions(), api.PermissionApprove)...)
+	return a.WithPermissions(append(access.AgentPermissions(), api.PermissionApprove)...)
 }
 
-// Holding returns a new access to the agent's space with just these permissions. The human is not told.
-func (a Agent) Holding(permissions ...api.Permission) Agent {
+// WithPermissions returns a new access to the agent's space with just these permissions. The human is not told.
+func (a Agent) WithPermissions(permissions ...api.Permission) Agent {
 	s := a.Server
 	s.T.Helper()
 	ctx := s.T.Context()

@@ -17,8 +17,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/mail/parse"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
+	"github.com/facteur-mail/facteur/internal/service/delivery"
 	"github.com/facteur-mail/facteur/internal/service/notice"
-	"github.com/facteur-mail/facteur/internal/service/sandbox"
 )
 
 // Mail is a message from the outside. Headers are whole lines; a Message-ID and a Date are added unless given.
@@ -147,7 +147,7 @@ func (s *Server) Code(human string) string {
 			texts = append(texts, m.Text)
 		}
 	} else {
-		for _, m := range Decode[struct{ Mail []sandbox.Mail }](s.T, s.Client("").Fetch(http.MethodGet, "/sandbox", "")).Mail {
+		for _, m := range Decode[struct{ Mail []delivery.SandboxMail }](s.T, s.Client("").Fetch(http.MethodGet, "/sandbox", "")).Mail {
 			if slices.Contains(m.To, human) {
 				texts = append(texts, m.Text)
 			}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/platform/id"
-	"github.com/facteur-mail/facteur/internal/service/content"
+	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
 // Move waits until the bucket has all that it should, and nothing else.
@@ -18,7 +18,7 @@ func (s *Server) Move() {
 	s.T.Helper()
 	s.Settle()
 	s.Await("the mover to be idle", func() bool {
-		done, err := content.Mover{DB: s.DB}.Round(s.T.Context())
+		done, err := thread.Mover{DB: s.DB}.Round(s.T.Context())
 		s.Must(err)
 		return done == 0 && s.Count("objects WHERE digest IS NULL OR (message_id IS NULL AND attachment_id IS NULL)") == 0
 	})

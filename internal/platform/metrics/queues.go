@@ -5,29 +5,13 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/facteur-mail/facteur/internal/platform/jobs"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 )
 
 const readTimeout = 5 * time.Second // Prometheus gives a scrape 10
-
-// River's tables are not in our schema, so sqlc cannot check this. A queue with no job still gets its row.
-const backlogOfJobs = `
-SELECT q.name,
-       count(*) FILTER (WHERE j.state <> 'running' AND j.scheduled_at <= now()),
-       count(*) FILTER (WHERE j.state <> 'running' AND j.scheduled_at > now()),
-       count(*) FILTER (WHERE j.state = 'running'),
-       now() - least(min(j.scheduled_at) FILTER (WHERE j.state <> 'running'), now())
-FROM river_queue q LEFT JOIN river_job j ON j.queue = q.name AND j.state IN ('available', 'retryable', 'scheduled', 'running')
-GROUP BY q.name`
-
-type backlog struct {
-	Queue               string
-	Due, Later, Running int64
-	Age                 time.Duration
-}
 
 // queues reads the outbox and the job queues at each scrape. They are the database's, so every node reports the same.
 type queues struct {
@@ -66,7 +50,7 @@ func (q queues) Collect(out chan<- prometheus.Metric) {
 	}
 }
 
-func (q queues) read() ([]backlog, error) {
+func (q queues) read() ([]jobs.Backlog, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 	defer cancel()
 	now := q.db.Now()
@@ -74,10 +58,9 @@ func (q queues) read() ([]backlog, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the outbox: %w", err)
 	}
-	rows, _ := q.db.Pool.Query(ctx, backlogOfJobs) // its error comes out with the rows
-	jobs, err := pgx.CollectRows(rows, pgx.RowToStructByPos[backlog])
+	backlogs, err := jobs.Backlogs(ctx, q.db.Pool)
 	if err != nil {
 		return nil, fmt.Errorf("read the job queues: %w", err)
 	}
-	return append(jobs, backlog{"outbox", mail.Due, mail.Later, mail.Running, now.Sub(mail.OldestDue)}), nil
+	return append(backlogs, jobs.Backlog{Queue: "outbox", Due: mail.Due, Later: mail.Later, Running: mail.Running, Age: now.Sub(mail.OldestDue)}), nil
 }

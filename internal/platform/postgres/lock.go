@@ -23,8 +23,8 @@ const (
 
 type lock struct{ file *os.File }
 
-// claim makes this process the folder's owner. It waits for a passing owner, and returns ErrInUse for a lasting one.
-func (f folder) claim(ctx context.Context, log *slog.Logger) (*lock, error) {
+// acquire makes this process the folder's owner. It waits for a passing owner, and returns ErrInUse for a lasting one.
+func (f folder) acquire(ctx context.Context, log *slog.Logger) (*lock, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("another facteur command is still using it"))
 	defer cancel()
 	explain := sync.OnceFunc(func() { log.Info("waiting for another facteur command to finish", "dir", f.dir) })

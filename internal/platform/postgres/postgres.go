@@ -38,7 +38,7 @@ func Start(ctx context.Context, dir string, log *slog.Logger, settings ...string
 	if err != nil {
 		return nil, err
 	}
-	owner, err := f.claim(ctx, log)
+	owner, err := f.acquire(ctx, log)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func Attach(ctx context.Context, dir string, log *slog.Logger) (*Server, error) 
 	if err != nil {
 		return nil, err
 	}
-	owner, err := f.claim(ctx, log)
+	owner, err := f.acquire(ctx, log)
 	if errors.Is(err, ErrInUse) {
 		return &Server{f, func() error { return nil }}, nil
 	}

@@ -13,21 +13,21 @@ import (
 // While one of a space's batches waits for the database, another does its work.
 const jointWorkers = 2
 
-// Share is one piece of a transaction's work. It changes only its inbox, or what it has locked by name.
-type Share struct {
+// Task is one piece of a transaction's work. It changes only its inbox, or what it has locked by name.
+type Task struct {
 	Inbox id.Inbox
 	Work  func(*Tx) error
 }
 
 // Together runs shares so that their statements travel together. Those of one inbox run one after the other, in order.
-func (tx *Tx) Together(ctx context.Context, shares []Share) error {
-	works := make([]func() error, len(shares))
-	for i, share := range shares {
+func (tx *Tx) Together(ctx context.Context, tasks []Task) error {
+	works := make([]func() error, len(tasks))
+	for i, task := range tasks {
 		works[i] = func() error {
-			if err := tx.pipeline.lockstep.own(share.Inbox); err != nil {
+			if err := tx.pipeline.lockstep.own(task.Inbox); err != nil {
 				return err
 			}
-			return share.Work(tx)
+			return task.Work(tx)
 		}
 	}
 	return tx.pipeline.together(ctx, works)
@@ -44,8 +44,8 @@ func (tx *Tx) NameLock(ctx context.Context, name string) error {
 // HasLocked reports whether InJointTx has taken an inbox's lock already.
 func (tx *Tx) HasLocked(inbox id.Inbox) bool { return slices.Contains(tx.locked, inbox) }
 
-type jointShare struct {
-	Share
+type jointTask struct {
+	Task
 	space id.Space
 }
 
@@ -53,20 +53,20 @@ type jointShare struct {
 // journal and wait for the disk once. If one of them fails, each is run again alone.
 func (d *DB) InJointTx(ctx context.Context, space id.Space, inbox id.Inbox, work func(*Tx) error) error {
 	// work writes to its caller's variables, so the caller stays until it is over. It has its own context to end it.
-	_, err := d.joint.Do(context.WithoutCancel(ctx), space, jointShare{Share{inbox, work}, space})
+	_, err := d.joint.Do(context.WithoutCancel(ctx), space, jointTask{Task{inbox, work}, space})
 	return err
 }
 
-func (d *DB) runJointly(ctx context.Context, joined []jointShare) ([]struct{}, error) {
-	shares, inboxes := make([]Share, len(joined)), make([]id.Inbox, len(joined))
+func (d *DB) runJointly(ctx context.Context, joined []jointTask) ([]struct{}, error) {
+	tasks, inboxes := make([]Task, len(joined)), make([]id.Inbox, len(joined))
 	for i, j := range joined {
-		shares[i], inboxes[i] = j.Share, j.Inbox
+		tasks[i], inboxes[i] = j.Task, j.Inbox
 	}
 	return make([]struct{}, len(joined)), d.InTx(ctx, func(tx *Tx) error {
 		// All at once and in order, which keeps the locks from deadlocking. Another space's inbox is not found later.
 		err := tx.InboxLockInSpace(ctx, db.InboxLockInSpaceParams{SpaceID: joined[0].space, InboxIDs: inboxes})
 		tx.locked = inboxes
-		return cmp.Or(err, tx.Together(ctx, shares))
+		return cmp.Or(err, tx.Together(ctx, tasks))
 	})
 }
 
@@ -99,7 +99,7 @@ func (d *DB) readJointly(ctx context.Context, reads []func(Session)) ([]struct{}
 			return nil // a refusal is that caller's alone
 		}
 	}
-	if err = p.together(ctx, works); err == nil && p.held.Len() > 0 {
+	if err = p.together(ctx, works); err == nil && p.queued.Len() > 0 {
 		err = p.flush(ctx)
 	}
 	return make([]struct{}, len(reads)), err

@@ -22,14 +22,14 @@ func TestSharesOfOneInboxOrOneNameNeverOverlap(t *testing.T) {
 	undo := errors.New("undo")
 	rapid.Check(t, func(t *rapid.T) {
 		var (
-			shares  []store.Share
+			shares  []store.Task
 			order   = map[id.Inbox][]int{}
 			invited = map[string]int{}
 		)
 		for i, n := range rapid.SliceOfN(rapid.IntRange(0, 11), 1, 20).Draw(t, "shares") {
 			inbox, byName := id.Inbox{byte(n % 4)}, n >= 4
 			email := map[bool]string{false: inbox.String(), true: fmt.Sprint("name", n/4)}[byName]
-			shares = append(shares, store.Share{Inbox: inbox, Work: func(tx *store.Tx) (err error) {
+			shares = append(shares, store.Task{Inbox: inbox, Work: func(tx *store.Tx) (err error) {
 				if order[inbox] = append(order[inbox], i); byName {
 					err = tx.NameLock(ctx, email)
 				}

@@ -13,10 +13,9 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
-	"github.com/riverqueue/river/rivermigrate"
 
 	"github.com/facteur-mail/facteur/internal/platform/clock"
+	"github.com/facteur-mail/facteur/internal/platform/jobs"
 	"github.com/facteur-mail/facteur/schema"
 )
 
@@ -118,7 +117,7 @@ func (m Migrator) takeTurn(ctx context.Context, config *pgxpool.Config, target V
 	if err := m.migrateSchema(ctx, pool, target.Facteur); err != nil {
 		return fmt.Errorf("migrate the schema: %w", err)
 	}
-	if err := migrateJobs(ctx, pool, target.Jobs); err != nil {
+	if err := jobs.Migrate(ctx, pool, target.Jobs); err != nil {
 		return fmt.Errorf("migrate the job queue: %w", err)
 	}
 	return nil
@@ -149,13 +148,5 @@ func (m Migrator) migrateSchema(ctx context.Context, pool *pgxpool.Pool, target 
 	}
 	defer provider.Close() //nolint:errcheck // it only returns connections to the pool
 	_, err = provider.UpTo(ctx, int64(target))
-	return err
-}
-
-func migrateJobs(ctx context.Context, pool *pgxpool.Pool, target int) error {
-	migrator, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
-	if err == nil {
-		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, &rivermigrate.MigrateOpts{TargetVersion: target})
-	}
 	return err
 }

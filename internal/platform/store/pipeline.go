@@ -11,15 +11,15 @@ import (
 )
 
 // Held statements are encoded into one buffer when they leave, so their size is bounded.
-const maxHeldBytes = 4 << 20
+const maxQueuedBytes = 4 << 20
 
 // pipeline is the connection under a transaction's queries. It holds back the statements whose result nobody reads and
 // sends them with the next one, which makes a transaction of ten writes cost one round trip.
 type pipeline struct {
-	conn      *pgx.Conn
-	held      pgx.Batch
-	heldBytes int
-	lockstep  *lockstep // while several works share the connection
+	conn        *pgx.Conn
+	queued      pgx.Batch
+	queuedBytes int
+	lockstep    *lockstep // while several works share the connection
 }
 
 // header is the comment with which sqlc starts a query, like "-- name: InboxLock :exec".
@@ -30,7 +30,7 @@ func header(sql string) string {
 
 func (p *pipeline) Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
 	if strings.HasSuffix(header(sql), ":exec") {
-		return pgconn.CommandTag{}, p.hold(ctx, sql, args)
+		return pgconn.CommandTag{}, p.queue(ctx, sql, args)
 	}
 	results, err := p.send(ctx, sql, args)
 	if err != nil {
@@ -62,18 +62,18 @@ func (p *pipeline) QueryRow(ctx context.Context, sql string, args ...any) pgx.Ro
 	})
 }
 
-func (p *pipeline) hold(ctx context.Context, sql string, args []any) error {
-	p.held.Queue(sql, args...)
-	p.heldBytes += len(sql)
+func (p *pipeline) queue(ctx context.Context, sql string, args []any) error {
+	p.queued.Queue(sql, args...)
+	p.queuedBytes += len(sql)
 	for _, arg := range args {
 		switch arg := arg.(type) {
 		case string:
-			p.heldBytes += len(arg)
+			p.queuedBytes += len(arg)
 		case []byte:
-			p.heldBytes += len(arg)
+			p.queuedBytes += len(arg)
 		}
 	}
-	if p.heldBytes > maxHeldBytes {
+	if p.queuedBytes > maxQueuedBytes {
 		return p.flush(ctx)
 	}
 	return nil
@@ -85,15 +85,15 @@ func (p *pipeline) flush(ctx context.Context) error {
 }
 
 func (p *pipeline) take() pgx.Batch {
-	batch := p.held
-	p.held, p.heldBytes = pgx.Batch{}, 0
+	batch := p.queued
+	p.queued, p.queuedBytes = pgx.Batch{}, 0
 	return batch
 }
 
 // send sends what is held and then one statement, whose result is the next to read.
 func (p *pipeline) send(ctx context.Context, sql string, args []any) (pgx.BatchResults, error) {
 	if p.lockstep != nil {
-		return p.lockstep.await(p.held.Queue(sql, args...))
+		return p.lockstep.await(p.queued.Queue(sql, args...))
 	}
 	batch := p.take()
 	earlier := batch.QueuedQueries

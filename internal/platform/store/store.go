@@ -13,14 +13,13 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/platform/batch"
 	"github.com/facteur-mail/facteur/internal/platform/blob"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/id"
+	"github.com/facteur-mail/facteur/internal/platform/jobs"
 	"github.com/facteur-mail/facteur/internal/platform/notify"
 )
 
@@ -50,8 +49,8 @@ type DB struct {
 	Session
 	Pool  *pgxpool.Pool
 	Hub   *notify.Hub
-	jobs  *river.Client[pgx.Tx] // only inserts
-	joint *batch.Keyed[id.Space, jointShare, struct{}]
+	queue jobs.Queue
+	joint *batch.Keyed[id.Space, jointTask, struct{}]
 	reads *batch.Keyed[id.Space, func(Session), struct{}]
 }
 
@@ -65,12 +64,12 @@ func Open(ctx context.Context, url string, clk clock.Clock, log *slog.Logger) (*
 	if err != nil {
 		return nil, fmt.Errorf("open the database: %w", err)
 	}
-	jobs, err := river.NewClient(riverpgxv5.New(pool), &river.Config{Logger: log, FetchCooldown: time.Millisecond})
+	queue, err := jobs.NewQueue(pool, log)
 	if err != nil {
 		pool.Close()
 		return nil, fmt.Errorf("open the job queue: %w", err)
 	}
-	d := &DB{Session: Session{Queries: db.New(pool), clock: clk}, Pool: pool, Hub: notify.NewHub(), jobs: jobs}
+	d := &DB{Session: Session{Queries: db.New(pool), clock: clk}, Pool: pool, Hub: notify.NewHub(), queue: queue}
 	d.joint = batch.NewKeyed[id.Space](jointWorkers, d.runJointly)
 	d.reads = batch.NewKeyed[id.Space](jointWorkers, d.readJointly)
 	return d, nil
@@ -104,7 +103,7 @@ func poolConfig(url string) (*pgxpool.Config, error) {
 		config.MaxConns = max(config.MaxConns, poolSize)
 	}
 	config.AfterConnect = prepareConnection
-	config.ConnConfig.Tracer = NewShares(config.MaxConns)
+	config.ConnConfig.Tracer = NewPoolBudget(config.MaxConns)
 	return config, nil
 }
 
@@ -149,12 +148,6 @@ func Missing(err error) bool { return errors.Is(err, pgx.ErrNoRows) }
 func Violates(err error, constraint string) bool {
 	failure, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && failure.ConstraintName == constraint
-}
-
-// ForgetJobs deletes the jobs, past and future, whose arguments name a space.
-func (d *DB) ForgetJobs(ctx context.Context, space id.Space) error {
-	_, err := d.Pool.Exec(ctx, `DELETE FROM river_job WHERE args @> jsonb_build_object('space_id', $1::text)`, space.String())
-	return err
 }
 
 // IgnoreMissing returns err, unless it only says that a query for one row found none.

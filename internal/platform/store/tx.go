@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,10 +11,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/riverqueue/river"
 
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/platform/id"
+	"github.com/facteur-mail/facteur/internal/platform/jobs"
 )
 
 const (
@@ -28,7 +29,7 @@ type Tx struct {
 	Session
 	pipeline *pipeline
 	locked   []id.Inbox
-	jobs     []river.JobArgs
+	jobs     []jobs.Job
 	events   map[id.Space][]db.Event
 	topics   []string
 }
@@ -42,6 +43,17 @@ func (d *DB) InTx(ctx context.Context, work func(*Tx) error) error {
 			return err
 		}
 	}
+}
+
+var errRollBack = errors.New("the transaction is to be rolled back")
+
+// DryRun is InTx, but commits nothing.
+func (d *DB) DryRun(ctx context.Context, work func(*Tx) error) error {
+	err := d.InTx(ctx, func(tx *Tx) error { return cmp.Or(work(tx), errRollBack) })
+	if errors.Is(err, errRollBack) {
+		return nil
+	}
+	return err
 }
 
 // Result is InTx for work that returns a value.
@@ -63,7 +75,7 @@ func (d *DB) try(ctx context.Context, work func(*Tx) error) error {
 	defer rollBack(ctx, conn.Conn())
 
 	p := &pipeline{conn: conn.Conn()}
-	p.held.Queue("BEGIN")
+	p.queued.Queue("BEGIN")
 	tx := &Tx{Session: d.on(p), pipeline: p, events: map[id.Space][]db.Event{}}
 	if err := work(tx); err != nil {
 		return err
@@ -121,10 +133,10 @@ func (tx *Tx) appendEvents(ctx context.Context) error {
 func (tx *Tx) Signal(topics ...string) { tx.topics = append(tx.topics, topics...) }
 
 // Enqueue adds a job, which exists only if the transaction commits.
-func (tx *Tx) Enqueue(job river.JobArgs) { tx.jobs = append(tx.jobs, job) }
+func (tx *Tx) Enqueue(job jobs.Job) { tx.jobs = append(tx.jobs, job) }
 
 // Enqueue adds a job that goes with no other change.
-func (d *DB) Enqueue(ctx context.Context, job river.JobArgs) error {
+func (d *DB) Enqueue(ctx context.Context, job jobs.Job) error {
 	return d.InTx(ctx, func(tx *Tx) error {
 		tx.Enqueue(job)
 		return nil
@@ -144,7 +156,7 @@ func (d *DB) insertJobs(ctx context.Context, tx *Tx) error {
 		return err
 	}
 	for _, job := range tx.jobs {
-		if _, err := d.jobs.InsertTx(ctx, begun, job, nil); err != nil {
+		if err := d.queue.Insert(ctx, begun, job); err != nil {
 			return fmt.Errorf("enqueue %s: %w", job.Kind(), err)
 		}
 	}

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
-	"github.com/riverqueue/river/rivermigrate"
-
 	"github.com/facteur-mail/facteur/gen/db"
+	"github.com/facteur-mail/facteur/internal/platform/jobs"
 	"github.com/facteur-mail/facteur/schema"
 )
 
@@ -27,15 +25,14 @@ func (v Version) Exceeds(other Version) bool { return v.Facteur > other.Facteur 
 func Latest() Version { return latestOf(schema.Files) }
 
 func latestOf(migrations fs.FS) Version {
-	files, _ := fs.Glob(migrations, "*.sql")              // the pattern is well formed
-	jobs, _ := rivermigrate.New(riverpgxv5.New(nil), nil) // it fails only on a setting
-	return Version{len(files), len(jobs.AllVersions())}
+	files, _ := fs.Glob(migrations, "*.sql") // the pattern is well formed
+	return Version{len(files), jobs.LatestVersion()}
 }
 
 // VersionOf returns a database's version, which is zero before its first migration.
 func VersionOf(ctx context.Context, conn db.DBTX) (v Version, err error) {
 	if v.Facteur, err = lastMigration(ctx, conn, "goose_db_version", "version_id"); err == nil {
-		v.Jobs, err = lastMigration(ctx, conn, "river_migration", "version")
+		v.Jobs, err = lastMigration(ctx, conn, jobs.MigrationsTable, "version")
 	}
 	if err != nil {
 		return v, fmt.Errorf("read the schema's version: %w", err)

@@ -42,10 +42,10 @@ func (a *Authenticator) Authenticate(ctx context.Context, key string) (*Caller, 
 	if found == nil {
 		return nil, refusal.New(tools.Unauthorized)
 	}
-	return holder(found.Space, found.Key), nil
+	return callerOf(found.Space, found.Key), nil
 }
 
-func holder(space db.Space, key db.Key) *Caller {
+func callerOf(space db.Space, key db.Key) *Caller {
 	return &Caller{Space: Space{space}, Key: key, Language: space.Language}
 }
 
@@ -86,7 +86,7 @@ func Reopen(ctx context.Context, q store.Session, spaceID id.Space, key id.Key) 
 	if store.Missing(err) {
 		return nil, refusal.New(tools.Unauthorized)
 	}
-	return holder(space.Row(), row), err
+	return callerOf(space.Row(), row), err
 }
 
 // StillValid refuses a caller whose key was revoked or rotated, or ran out, or who signed out, while its call was waiting.

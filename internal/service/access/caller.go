@@ -56,8 +56,8 @@ func From(ctx context.Context) *Caller {
 // Anonymous reports whether the call came without a key.
 func (c *Caller) Anonymous() bool { return c.Space.ID.IsZero() }
 
-// Holds reports whether the caller has a permission.
-func (c *Caller) Holds(permission api.Permission) bool {
+// Has reports whether the caller has a permission.
+func (c *Caller) Has(permission api.Permission) bool {
 	return slices.Contains(c.Key.Permissions, permission)
 }
 
@@ -72,7 +72,7 @@ func (c *Caller) Restricted() bool { return c.Key.InboxIDs != nil }
 // Actor returns the caller as the journal records it.
 func (c *Caller) Actor() Actor {
 	actor := Actor{Kind: api.ActorKindAgent, Name: c.Key.Name, ID: c.Key.ID}
-	if c.Holds(api.PermissionApprove) {
+	if c.Has(api.PermissionApprove) {
 		actor.Kind = api.ActorKindHuman
 	}
 	return actor

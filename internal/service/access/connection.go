@@ -57,7 +57,7 @@ func OpenConnection(ctx context.Context, tx *store.Tx, keys *secret.Keyring, spa
 		return nil, Tokens{}, err
 	}
 	token, err := issueToken(ctx, tx, key, AccessTokenLife)
-	return holder(space.Row(), key), Tokens{Access: token, Refresh: refresh}, err
+	return callerOf(space.Row(), key), Tokens{Access: token, Refresh: refresh}, err
 }
 
 // LockRefreshToken returns the connection that a client was once given a refresh token of, with its space locked, or
@@ -76,7 +76,7 @@ func LockRefreshToken(ctx context.Context, tx *store.Tx, keys *secret.Keyring, c
 	if err == nil {
 		key, err = tx.KeyGet(ctx, query) // as whoever held the lock has left it
 	}
-	return holder(space.Row(), key), bytes.Equal(key.Hash, secret.Hash(token)), OrNotFound(err)
+	return callerOf(space.Row(), key), bytes.Equal(key.Hash, secret.Hash(token)), OrNotFound(err)
 }
 
 // RenewConnection replaces a connection's refresh token. Its last access token runs its course, for calls on their way.

@@ -64,7 +64,7 @@ func OpenSession(ctx context.Context, tx *store.Tx, ticket string) (*Caller, str
 		return nil, "", err
 	}
 	token, err := issueToken(ctx, tx, key, SessionLife)
-	return holder(space.Row(), key), token, err
+	return callerOf(space.Row(), key), token, err
 }
 
 // AuthenticateSession returns the human whose session has this secret, or the refusal unauthorized. The hash in the
@@ -101,7 +101,7 @@ func authenticateToken(ctx context.Context, q store.Session, kind api.KeyKind, h
 	if err != nil {
 		return nil, err
 	}
-	return holder(found.Space, found.Key), touch(ctx, q, found.Key)
+	return callerOf(found.Space, found.Key), touch(ctx, q, found.Key)
 }
 
 // DismissHuman ends all that a space's human has opened, or could still open. space is locked.

@@ -44,7 +44,7 @@ func (s SignedLinks) Open(ctx context.Context, q store.Session, token string) (*
 		return nil, link.Subject, NotFound()
 	}
 	caller, err := Reopen(ctx, q, link.Space, link.Key)
-	if refusal.Is(err, tools.Unauthorized) || err == nil && (s.keyMark(caller) != link.KeyMark || !caller.Holds(s.Needs) || caller.Restricted()) {
+	if refusal.Is(err, tools.Unauthorized) || err == nil && (s.keyMark(caller) != link.KeyMark || !caller.Has(s.Needs) || caller.Restricted()) {
 		return nil, link.Subject, NotFound()
 	}
 	return caller, link.Subject, err

@@ -16,10 +16,10 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/feedback"
 	"github.com/facteur-mail/facteur/internal/service/inbound"
 	"github.com/facteur-mail/facteur/internal/service/inbox"
 	"github.com/facteur-mail/facteur/internal/service/journal"
+	"github.com/facteur-mail/facteur/internal/service/suppression"
 )
 
 const (
@@ -121,7 +121,7 @@ func Detach(ctx context.Context, tx *store.Tx, box access.Inbox) error {
 
 // Send implements courier.Courier. Mail from an attached address goes through that account's server.
 func (m Mailboxes) Send(ctx context.Context, e courier.Envelope) []courier.Outcome {
-	if _, ours := feedback.ReadReturnPath(m.Config, e.From); ours {
+	if _, ours := suppression.ReadReturnPath(m.Config, e.From); ours {
 		return m.Others.Send(ctx, e)
 	}
 	row, err := m.DB.AttachedByAddress(ctx, e.From)

@@ -8,13 +8,12 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/mail/pacing"
-	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/id"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/draft"
 	"github.com/facteur-mail/facteur/internal/service/outbox"
 	"github.com/facteur-mail/facteur/internal/service/policy"
 	"github.com/facteur-mail/facteur/internal/service/space"
@@ -23,7 +22,7 @@ import (
 
 const uploadLife = time.Hour
 
-var uploadLinks = actlimit.Limit{Act: "make upload link", Count: 60, Per: clock.Day}
+var uploadLinks = limit.Acts{Act: "make upload link", Count: 60, Per: clock.Day}
 
 // AttachFiles implements attach_files.
 func (t Tools) AttachFiles(ctx context.Context, req api.AttachFilesRequestObject) (api.AttachFilesResponseObject, error) {
@@ -60,7 +59,7 @@ func (t Tools) RemoveAttachment(ctx context.Context, req api.RemoveAttachmentReq
 		if err != nil {
 			return err
 		}
-		_, m, err := draft.Lock(ctx, tx, caller, a.MessageID)
+		_, m, err := outbox.LockDraft(ctx, tx, caller, a.MessageID)
 		if err != nil {
 			return err
 		}
@@ -79,7 +78,7 @@ func (t Tools) RemoveAttachment(ctx context.Context, req api.RemoveAttachmentReq
 
 // lockOpenDraft locks a draft that may take files, and returns those that it has.
 func lockOpenDraft(ctx context.Context, tx *store.Tx, caller *access.Caller, message id.Message) (db.Outbox, []api.Attachment, error) {
-	_, m, err := draft.Lock(ctx, tx, caller, message)
+	_, m, err := outbox.LockDraft(ctx, tx, caller, message)
 	if err != nil {
 		return m, nil, err
 	}

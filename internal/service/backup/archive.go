@@ -1,5 +1,6 @@
 // Package backup writes a whole server to one file, and reads it back. The file is a ZIP archive of each table in the
-// text format of COPY, so it needs no program of PostgreSQL's and fits any of its versions.
+// text format of COPY, so it needs no program of PostgreSQL's and fits any of its versions. A restored server's queue is
+// frozen until the operator releases it.
 package backup
 
 import (

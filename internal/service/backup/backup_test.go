@@ -21,7 +21,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/postgres/pgtest"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/service/backup"
-	"github.com/facteur-mail/facteur/internal/service/content"
+	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
 type Args = apptest.Args
@@ -129,7 +129,7 @@ func TestABackupIsOfOneMomentBucketIncluded(t *testing.T) {
 		human.Do("delete_thread", Args{"thread_id": m.ThreadID, "confirm": true})
 	}
 	ada.ReceiveFile("too late")
-	_, err := content.Mover{DB: srv.DB}.Round(t.Context())
+	_, err := thread.Mover{DB: srv.DB}.Round(t.Context())
 	srv.Must(err)
 	resume()
 	srv.Must(<-done)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/service/hold"
 )
 
 // Restore fills an empty database at the backup's own schema, holds its queue, and migrates it from there.
@@ -23,7 +22,7 @@ func (a *Archive) Restore(ctx context.Context, database *store.DB, migrator stor
 	if err != nil {
 		return err
 	}
-	loaded, err := a.isHeldIn(ctx, database.Pool)
+	loaded, err := a.isFrozenIn(ctx, database.Pool)
 	if err != nil {
 		return err
 	}
@@ -49,14 +48,14 @@ func (a *Archive) mark() string {
 	return "Restored from the backup of " + a.TakenAt.Format(time.RFC3339Nano)
 }
 
-// isHeldIn reports whether this backup has filled the database, and its queue has not been released.
-func (a *Archive) isHeldIn(ctx context.Context, conn db.DBTX) (held bool, err error) {
+// isFrozenIn reports whether this backup has filled the database, and its queue has not been released.
+func (a *Archive) isFrozenIn(ctx context.Context, conn db.DBTX) (frozen bool, err error) {
 	var marked bool
 	err = conn.QueryRow(ctx, "SELECT obj_description(to_regclass('server'), 'pg_class') IS NOT DISTINCT FROM $1", a.mark()).Scan(&marked)
 	if marked {
-		err = conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM server WHERE held_since IS NOT NULL)").Scan(&held)
+		err = conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM server WHERE held_since IS NOT NULL)").Scan(&frozen)
 	}
-	return held, err
+	return frozen, err
 }
 
 // checkEmpty refuses a database in which any table, ours or not, has a row.
@@ -107,7 +106,7 @@ func (a *Archive) fill(ctx context.Context, database *store.DB) error {
 			if _, err := tx.Exec(ctx, "COMMENT ON TABLE server IS '"+a.mark()+"'"); err != nil {
 				return err
 			}
-			return hold.Set(ctx, tx, database.Now())
+			return FreezeQueue(ctx, tx, database.Now())
 		})
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/facteur-mail/facteur/gen/db"
+	"github.com/facteur-mail/facteur/internal/platform/jobs"
 )
 
 // Whatever the database's own settings, values are written one way, and whole tables can be read for as long as it takes.
@@ -24,8 +25,8 @@ func tablesOf(ctx context.Context, conn db.DBTX) ([]Table, error) {
 		SELECT c.relname::text, array_agg(a.attname::text ORDER BY a.attnum), 0
 		FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped AND a.attgenerated = ''
 		WHERE c.relnamespace = quote_ident(current_schema())::regnamespace AND c.relkind = 'r' AND c.relpersistence = 'p'
-		  AND c.relname NOT IN ('goose_db_version', 'objects') AND (c.relname NOT LIKE 'river\_%' OR c.relname = 'river_job')
-		GROUP BY c.relname ORDER BY c.relname`)
+		  AND c.relname NOT IN ('goose_db_version', 'objects') AND (NOT starts_with(c.relname, $1) OR c.relname = $2)
+		GROUP BY c.relname ORDER BY c.relname`, jobs.TablePrefix, jobs.Table)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Table])
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/blob"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/service/content"
+	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
 // Write writes the server as it is at one moment, bucket included, and holds up no other work. secretKey, if any, goes
@@ -103,6 +103,6 @@ func writeTable(ctx context.Context, tx pgx.Tx, bucket *blob.Bucket, t Table, w 
 	if _, err := tx.Conn().PgConn().CopyTo(ctx, counted, t.copyStatement("TO STDOUT")); err != nil {
 		return 0, err
 	}
-	err = content.CopyMoved(ctx, db.New(tx), bucket, t.Name, counted)
+	err = thread.CopyMoved(ctx, db.New(tx), bucket, t.Name, counted)
 	return counted.rows, err
 }

@@ -27,7 +27,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/notice"
 	"github.com/facteur-mail/facteur/internal/service/outbox"
-	"github.com/facteur-mail/facteur/internal/service/plan"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 const (
@@ -41,8 +41,8 @@ const (
 
 var errLeaseLost = errors.New("another node has taken the subscription over")
 
-// Desk deals with the provider.
-type Desk struct {
+// Subscriptions deals with the provider.
+type Subscriptions struct {
 	DB     *store.DB
 	Config *config.Config
 	Log    *slog.Logger
@@ -50,20 +50,20 @@ type Desk struct {
 
 // dealing is one turn with a space's customer.
 type dealing struct {
-	Desk
+	Subscriptions
 	stripe *stripe.Client
 	row    db.Subscription
 	books  books
 }
 
 // deal runs act, alone among all nodes, and stores what the provider then says. It goes on if its caller leaves.
-func (d Desk) deal(ctx context.Context, space id.Space, act func(context.Context, *dealing) error) error {
+func (d Subscriptions) deal(ctx context.Context, space id.Space, act func(context.Context, *dealing) error) error {
 	if !d.Config.SellsPlans() {
 		return refusal.New(tools.BillingUnavailable, "operator", d.Config.Operator())
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 	defer cancel()
-	row, err := d.hold(ctx, space)
+	row, err := d.lease(ctx, space)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (d Desk) deal(ctx context.Context, space id.Space, act func(context.Context
 		_ = d.DB.SubscriptionRelease(ctx, db.SubscriptionReleaseParams{SpaceID: space, Holder: row.Holder})
 	}()
 
-	turn := &dealing{Desk: d, stripe: newClient(d.Config), row: row}
+	turn := &dealing{Subscriptions: d, stripe: newClient(d.Config), row: row}
 	if err := turn.read(ctx); err != nil {
 		return err
 	}
@@ -85,10 +85,10 @@ func (d Desk) deal(ctx context.Context, space id.Space, act func(context.Context
 	return turn.store(ctx)
 }
 
-func (d Desk) hold(ctx context.Context, space id.Space) (db.Subscription, error) {
+func (d Subscriptions) lease(ctx context.Context, space id.Space) (db.Subscription, error) {
 	err := d.DB.SubscriptionOpen(ctx, space)
 	for err == nil {
-		row, err := d.DB.SubscriptionHold(ctx, db.SubscriptionHoldParams{
+		row, err := d.DB.SubscriptionLease(ctx, db.SubscriptionLeaseParams{
 			SpaceID: space, Holder: secret.Random(), Seconds: int(lease.Seconds()), CheckAt: new(d.DB.Now().Add(recheck)),
 		})
 		if !store.Missing(err) {
@@ -102,7 +102,7 @@ func (d Desk) hold(ctx context.Context, space id.Space) (db.Subscription, error)
 }
 
 // unavailable is the refusal for a provider that did not confirm, or nil. Only the operator learns the cause.
-func (d Desk) unavailable(ctx context.Context, cause error) error {
+func (d Subscriptions) unavailable(ctx context.Context, cause error) error {
 	if cause == nil {
 		return nil
 	}
@@ -154,7 +154,7 @@ func (t *dealing) announce(ctx context.Context, tx *store.Tx, before, after db.S
 		journal.Record(tx, s, access.Server(), journal.Entry{Kind: journal.SubscriptionChanged, Detail: fmt.Sprint(after.Plan, ", ", after.Status)})
 	}
 	if after.Status == api.SubscriptionStatusPastDue && before.Status != after.Status {
-		notice.Tell(tx, s, "past_due", "until", opt.Value(after.PaidUntil).Add(plan.Grace).In(s.Zone()).Format("2006-01-02 15:04"))
+		notice.Tell(tx, s, "past_due", "until", opt.Value(after.PaidUntil).Add(space.PlanGrace).In(s.Zone()).Format("2006-01-02 15:04"))
 	}
 	return outbox.Reconsider(ctx, tx, access.IDs(boxes)...)
 }
@@ -164,9 +164,9 @@ func nextCheck(s db.Subscription, now time.Time) *time.Time {
 	until := opt.Value(s.PaidUntil)
 	switch {
 	case s.Status == api.SubscriptionStatusPending, s.LastPayment == api.PaymentStatusPending, s.RestoreRenewal,
-		plan.Renews(s) && now.Add(slowCheck).After(until) && now.Before(until.Add(plan.Grace)):
+		space.Renews(s) && now.Add(slowCheck).After(until) && now.Before(until.Add(space.PlanGrace)):
 		return new(now.Add(recheck))
-	case plan.Renews(s), now.Before(until):
+	case space.Renews(s), now.Before(until):
 		return new(now.Add(slowCheck))
 	}
 	return nil

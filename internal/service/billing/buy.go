@@ -15,7 +15,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/plan"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 // LinkPath is where the links on which a human chooses a plan start.
@@ -26,19 +26,19 @@ const (
 	linkPurpose = "payment link"
 )
 
-func (d Desk) link(space id.Space, expires time.Time) string {
+func (d Subscriptions) link(space id.Space, expires time.Time) string {
 	payload := binary.BigEndian.AppendUint64(space[:], uint64(expires.Unix()))
 	return d.Config.Link(LinkPath + d.Config.Keys.Sign(linkPurpose, payload))
 }
 
 // Follow returns the space of a link that is still good, or not_found.
-func (d Desk) Follow(ctx context.Context, token string) (access.Space, error) {
+func (d Subscriptions) Follow(ctx context.Context, token string) (access.Space, error) {
 	payload, ok := d.Config.Keys.Verify(linkPurpose, token)
 	if !ok || int64(binary.BigEndian.Uint64(payload[len(id.Space{}):])) <= d.DB.Now().Unix() {
 		return access.Space{}, access.NotFound()
 	}
 	s, err := access.OpenSpace(ctx, d.DB.Session, id.Space(payload))
-	if err == nil && !plan.Applies(d.Config, s) {
+	if err == nil && !space.NeedsPlan(d.Config, s) {
 		return s, access.NotFound()
 	}
 	return s, err
@@ -61,7 +61,7 @@ var (
 )
 
 // Buy starts, resumes or upgrades a plan. It returns the provider's page on which to pay, or p.Back if there is no need.
-func (d Desk) Buy(ctx context.Context, p Purchase) (next string, err error) {
+func (d Subscriptions) Buy(ctx context.Context, p Purchase) (next string, err error) {
 	err = d.deal(ctx, p.Space, func(ctx context.Context, t *dealing) error {
 		s, err := access.OpenSpace(ctx, d.DB.Session, p.Space)
 		if err == nil && s.ClosesAt != nil {

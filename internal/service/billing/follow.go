@@ -19,7 +19,7 @@ import (
 var ErrUnsigned = errors.New("the event's signature is wrong")
 
 // Hear takes an event from the provider. It reads only whose it is, so any API version will do.
-func (d Desk) Hear(ctx context.Context, body []byte, signature string) error {
+func (d Subscriptions) Hear(ctx context.Context, body []byte, signature string) error {
 	var event struct {
 		Data struct {
 			Object struct{ Customer string }
@@ -40,7 +40,7 @@ func (d Desk) Hear(ctx context.Context, body []byte, signature string) error {
 }
 
 // Refresh brings a space's subscription up to date, if it has one.
-func (d Desk) Refresh(ctx context.Context, space id.Space) error {
+func (d Subscriptions) Refresh(ctx context.Context, space id.Space) error {
 	if _, err := d.DB.SubscriptionGet(ctx, space); err != nil {
 		return store.IgnoreMissing(err)
 	}
@@ -48,7 +48,7 @@ func (d Desk) Refresh(ctx context.Context, space id.Space) error {
 }
 
 // Work is Refresh as a job. After an outage Reconcile takes over, so the job need not be tried again.
-func (d Desk) Work(ctx context.Context, job jobs.Billing) error {
+func (d Subscriptions) Work(ctx context.Context, job jobs.Billing) error {
 	if err := d.Refresh(ctx, job.SpaceID); !refusal.Is(err, tools.BillingUnavailable) {
 		return err
 	}
@@ -56,7 +56,7 @@ func (d Desk) Work(ctx context.Context, job jobs.Billing) error {
 }
 
 // Reconcile refreshes the subscriptions that are due, in case an event was missed.
-func (d Desk) Reconcile(ctx context.Context) error {
+func (d Subscriptions) Reconcile(ctx context.Context) error {
 	if !d.Config.SellsPlans() {
 		return nil
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/billing/stripetest"
-	"github.com/facteur-mail/facteur/internal/service/plan"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 func TestTheLifeOfASubscription(t *testing.T) {
@@ -52,7 +52,7 @@ func TestTheLifeOfASubscription(t *testing.T) {
 	srv.AdvanceTo(time.Time(s.status().Period.Until).Add(2 * time.Hour))
 	s.is("in its grace", "paid past_due")
 	apptest.Contains(t, "notice", srv.LastTo(s.HumanEmail).Subject, "did not go through")
-	srv.Advance(plan.Grace)
+	srv.Advance(space.PlanGrace)
 	s.is("after it", "unpaid past_due")
 	s.stripe.Decline(false)
 	s.stripe.Pay(next(s.chooseAs(srv.SignIn(s.Agent), "mail-19")))

@@ -13,7 +13,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/plan"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 func (t *dealing) setRenewal(ctx context.Context, s *stripe.Subscription, renew bool) error {
@@ -63,7 +63,7 @@ func (t *dealing) voidOwed(ctx context.Context) error {
 
 // stopForClosing first notes that the renewal is to come back, so that it does even if this node never hears the reply.
 func (t *dealing) stopForClosing(ctx context.Context) error {
-	if plan.Renews(t.row) {
+	if space.Renews(t.row) {
 		t.row.RestoreRenewal = true
 		if err := t.store(ctx); err != nil {
 			return err
@@ -94,7 +94,7 @@ func (t *dealing) followClosing(ctx context.Context) error {
 
 // WhileStopped runs confirm, which schedules a space's closing, only once nothing can charge the space any more.
 // If it fails, the renewal comes back.
-func (d Desk) WhileStopped(ctx context.Context, space id.Space, confirm func() error) error {
+func (d Subscriptions) WhileStopped(ctx context.Context, space id.Space, confirm func() error) error {
 	switch row, err := d.DB.SubscriptionGet(ctx, space); {
 	case store.IgnoreMissing(err) != nil:
 		return err
@@ -114,7 +114,7 @@ func (d Desk) WhileStopped(ctx context.Context, space id.Space, confirm func() e
 }
 
 // End parts a space from whoever has been paying, when it is erased or changes hands. Its invoices and its paid month stay.
-func (d Desk) End(ctx context.Context, space id.Space) error {
+func (d Subscriptions) End(ctx context.Context, space id.Space) error {
 	row, err := d.DB.SubscriptionGet(ctx, space)
 	if err != nil || row.Subscription.Customer == nil || d.dormant(row.Subscription) {
 		return store.IgnoreMissing(err)
@@ -129,16 +129,16 @@ func (d Desk) End(ctx context.Context, space id.Space) error {
 }
 
 // dormant reports whether billing is off and has left nothing that could still charge.
-func (d Desk) dormant(s db.Subscription) bool {
-	return !d.Config.SellsPlans() && !plan.Renews(s) && s.Status != api.SubscriptionStatusPending
+func (d Subscriptions) dormant(s db.Subscription) bool {
+	return !d.Config.SellsPlans() && !space.Renews(s) && s.Status != api.SubscriptionStatusPending
 }
 
 // Removes says what closing a space would do to its billing.
-func (d Desk) Removes(ctx context.Context, space id.Space) (subscription bool, invoices int, err error) {
-	row, err := d.DB.SubscriptionGet(ctx, space)
+func (d Subscriptions) Removes(ctx context.Context, s id.Space) (subscription bool, invoices int, err error) {
+	row, err := d.DB.SubscriptionGet(ctx, s)
 	if err != nil {
 		return false, 0, store.IgnoreMissing(err)
 	}
-	kept, err := d.DB.InvoiceList(ctx, space)
-	return plan.Renews(row.Subscription) || row.Subscription.RestoreRenewal, len(kept), err
+	kept, err := d.DB.InvoiceList(ctx, s)
+	return space.Renews(row.Subscription) || row.Subscription.RestoreRenewal, len(kept), err
 }

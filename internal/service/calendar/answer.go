@@ -15,7 +15,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/credential"
-	"github.com/facteur-mail/facteur/internal/service/dav"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 )
 
@@ -49,7 +48,7 @@ func (c *change) reply(ctx context.Context, events []*ical.Component, comment st
 	answers := make([]*ical.Component, len(events))
 	for i, event := range events {
 		invitee := ical.Invitee(event, c.box.Owns)
-		answers[i] = brief(event)
+		answers[i] = outline(event)
 		if answers[i].Set(ical.Person("ATTENDEE", invitee.Address()).With("PARTSTAT", invitee.Answer())); comment != "" {
 			answers[i].Set(ical.Text("COMMENT", comment))
 		}
@@ -65,7 +64,7 @@ func (c *change) reply(ctx context.Context, events []*ical.Component, comment st
 
 // NoteAnswer makes a draft of the answer that a device has given to an invitation by rewriting it. A device never sends.
 // If the sending rules refuse even a draft, the answer stays in the calendar alone.
-func NoteAnswer(ctx context.Context, tx *store.Tx, cfg *config.Config, device credential.Device, before, after dav.Object) error {
+func NoteAnswer(ctx context.Context, tx *store.Tx, cfg *config.Config, device credential.Device, before, after Object) error {
 	if before.UID != after.UID || before.Etag == after.Etag {
 		return nil
 	}

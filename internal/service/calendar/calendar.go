@@ -1,5 +1,6 @@
-// Package calendar gives agents the calendar that an inbox's devices show, and keeps it in step with invitations, which
-// come and go as ordinary mail (iMIP, RFC 6047).
+// Package calendar stores an inbox's calendar and address book, each object byte for byte, for devices and agents. It
+// keeps the calendar in step with invitations, which come and go as ordinary mail (iMIP, RFC 6047). Its writers need
+// the inbox locked.
 package calendar
 
 import (
@@ -16,7 +17,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/dav"
 )
 
 // How much of an event a result shows, so that none can flood its reader.
@@ -36,12 +36,12 @@ type Tools struct {
 type entry struct {
 	*ical.Calendar
 	box    access.Inbox
-	stored dav.Object
+	stored Object
 }
 
-func calendarOf(box access.Inbox) dav.Collection { return dav.Collection{Box: box, Kind: dav.Calendar} }
+func calendarOf(box access.Inbox) Collection { return Collection{Box: box, Kind: Events} }
 
-func read(box access.Inbox, stored dav.Object) (*entry, error) {
+func read(box access.Inbox, stored Object) (*entry, error) {
 	e := &entry{box: box, stored: stored}
 	if !stored.Exists() {
 		return e, nil

@@ -66,7 +66,7 @@ func (c *change) cancelOne(ctx context.Context, start time.Time) (ical.Occurrenc
 func (c *change) callOff(ctx context.Context, event *ical.Component, guests []string) error {
 	c.record(journal.CalendarCancelled, "")
 	for _, guest := range guests {
-		told := brief(event)
+		told := outline(event)
 		told.Set(ical.Person("ATTENDEE", guest))
 		cancel(told)
 		if err := c.post(ctx, c.fromOrganizer("cancellation", "CANCEL", told), guest); err != nil {

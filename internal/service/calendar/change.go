@@ -20,7 +20,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/platform/text"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/dav"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/outbox"
 	"github.com/facteur-mail/facteur/internal/service/thread"
@@ -60,7 +59,7 @@ func (t Tools) carryOut(ctx context.Context, o order, edit func(*change) (ical.O
 				err = c.keepUndo(ctx, former)
 			}
 		}
-		if errors.Is(err, dav.ErrFull) || errors.Is(err, dav.ErrTooLarge) {
+		if errors.Is(err, ErrFull) || errors.Is(err, ErrTooLarge) {
 			err = refusal.Invalid("inbox_id", "calendar_full")
 		}
 		if err != nil {
@@ -125,7 +124,7 @@ func (c *change) post(ctx context.Context, n notice, to string) error {
 	if err != nil {
 		return err
 	}
-	m, err := outbox.Post(ctx, c.tx, c.cfg, c.caller, c.tool, outbox.Parcel{
+	m, err := outbox.Submit(ctx, c.tx, c.cfg, c.caller, c.tool, outbox.Request{
 		Inbox: c.box.ID, Thread: conversation, RequiresApproval: opt.Value(c.requiresApproval),
 		Letter: compose.Letter{
 			From: compose.Person{Address: n.from}, To: compose.Person{Address: to}, Spellings: spellingsOf(n.about.Event, to),

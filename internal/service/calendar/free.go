@@ -10,7 +10,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/mail/pacing"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
-	"github.com/facteur-mail/facteur/internal/service/quota"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 const searchedDays = 14
@@ -73,7 +73,7 @@ func (t Tools) FindFreeTime(ctx context.Context, req api.FindFreeTimeRequestObje
 	if err != nil {
 		return nil, err
 	}
-	hours := quota.Window(w.box.Space)
+	hours := space.Window(w.box.Space)
 	if args.Hours != nil {
 		daily, err := pacing.ParseHours(*args.Hours)
 		if err != nil {

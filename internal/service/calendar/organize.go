@@ -195,7 +195,7 @@ func (c *change) announce(ctx context.Context, invited []string) error {
 		if slices.Contains(guests, former) {
 			continue
 		}
-		event := brief(c.principal())
+		event := outline(c.principal())
 		event.Set(ical.Person("ATTENDEE", former))
 		// Taking someone off the list is the way to go on when they can no longer be written to.
 		err := c.post(ctx, c.fromOrganizer("cancellation", "CANCEL", event), former)
@@ -216,8 +216,8 @@ func (c *change) fromOrganizer(wording, method string, events ...*ical.Component
 	return notice{wording: wording, about: c.First(first), from: organizerOf(first), calendar: c.Message(method, c.tx.Now(), events...)}
 }
 
-// brief returns as much of an event as a cancellation or an answer repeats.
-func brief(event *ical.Component) *ical.Component {
+// outline returns as much of an event as a cancellation or an answer repeats.
+func outline(event *ical.Component) *ical.Component {
 	kept := []string{"UID", "RECURRENCE-ID", "SEQUENCE", "ORGANIZER", "SUMMARY", "DTSTART", "DTEND", "DURATION"}
 	return &ical.Component{
 		Name:  event.Name,

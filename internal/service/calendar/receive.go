@@ -14,7 +14,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/mail/plaintext"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/dav"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
@@ -57,12 +56,12 @@ func Receive(ctx context.Context, tx *store.Tx, box access.Inbox, in thread.Inco
 		e.stored.InvitedIn, e.stored.Proven = filed.Thread.ID, m.sender(m.organizer)
 	}
 	if kind == journal.CalendarInvited { // mail leaves half the room to the inbox's own events
-		if state, err := calendarOf(box).State(ctx, tx.Session); err != nil || state.Items >= dav.MaxItems/2 || state.Bytes >= dav.MaxBytes/2 {
+		if state, err := calendarOf(box).State(ctx, tx.Session); err != nil || state.Items >= MaxItems/2 || state.Bytes >= MaxBytes/2 {
 			return err
 		}
 	}
 	if err := e.save(ctx, tx); err != nil {
-		if errors.Is(err, dav.ErrInvalid) || errors.Is(err, dav.ErrTooLarge) || errors.Is(err, dav.ErrFull) {
+		if errors.Is(err, ErrInvalid) || errors.Is(err, ErrTooLarge) || errors.Is(err, ErrFull) {
 			return nil
 		}
 		return err
@@ -83,7 +82,7 @@ func readMailed(box access.Inbox, mail *parse.Message) (mailed, bool) {
 	}
 	file := mail.Attachments[i]
 	c, err := ical.Read([]byte(plaintext.Decode(file.Content, "text/calendar; charset="+file.Charset)), box.Space.Zone())
-	if err != nil || len(c.UID) > dav.MaxUID || strings.ContainsFunc(c.UID, unicode.IsControl) {
+	if err != nil || len(c.UID) > MaxUID || strings.ContainsFunc(c.UID, unicode.IsControl) {
 		return mailed{}, false
 	}
 	events := c.Events()

@@ -7,12 +7,11 @@ import (
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/dav"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 )
 
 // keepUndo remembers what a saved change has replaced, for as long as its mail can be cancelled.
-func (c *change) keepUndo(ctx context.Context, former dav.Object) error {
+func (c *change) keepUndo(ctx context.Context, former Object) error {
 	if len(c.posted) == 0 {
 		return nil
 	}
@@ -53,7 +52,7 @@ func settle(ctx context.Context, tx *store.Tx, decided db.CalendarUndoDecidedRow
 		journal.Record(tx, box.Space, access.Server(), journal.OfInbox(journal.CalendarCancelled, box))
 		return calendar.Delete(ctx, tx, event)
 	}
-	if _, err = calendar.Put(ctx, tx, event, undo.Former); errors.Is(err, dav.ErrFull) {
+	if _, err = calendar.Put(ctx, tx, event, undo.Former); errors.Is(err, ErrFull) {
 		return nil
 	}
 	journal.Record(tx, box.Space, access.Server(), journal.OfInbox(journal.CalendarSaved, box))

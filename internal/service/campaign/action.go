@@ -54,7 +54,7 @@ var allowedFrom = map[api.CampaignActionArgsAction][]api.CampaignStatus{
 }
 
 func (c campaign) permits(caller *access.Caller, action api.CampaignActionArgsAction) error {
-	isHuman := caller.Holds(api.PermissionApprove)
+	isHuman := caller.Has(api.PermissionApprove)
 	starts, resumes := action == api.CampaignActionArgsActionStart, action == api.CampaignActionArgsActionResume
 	humanOverrules := action == api.CampaignActionArgsActionPause && isHuman && c.StatusReason == byAgent
 	switch from, limited := allowedFrom[action]; {
@@ -89,7 +89,7 @@ func (t Tools) start(ctx context.Context, caller *access.Caller, c campaign, arg
 		if err != nil {
 			return c, err
 		}
-		c.StartsAt, c.Approved = new(clock.Later(opt.Value(startsAt), tx.Now())), caller.Holds(api.PermissionApprove)
+		c.StartsAt, c.Approved = new(clock.Later(opt.Value(startsAt), tx.Now())), caller.Has(api.PermissionApprove)
 		due := c.due(0, *c.StartsAt, caller.Space)
 		if err := tx.RecipientFill(ctx, db.RecipientFillParams{CampaignID: c.ID, AudienceID: c.AudienceID, DueAt: due}); err != nil {
 			return c, err
@@ -145,7 +145,7 @@ func act(ctx context.Context, tx *store.Tx, caller *access.Caller, c campaign, a
 		return resume(ctx, tx, caller, c)
 	case api.CampaignActionArgsActionPause:
 		kind, c.Status, c.StatusReason = journal.CampaignPaused, api.CampaignStatusPaused, byAgent
-		if caller.Holds(api.PermissionApprove) {
+		if caller.Has(api.PermissionApprove) {
 			c.StatusReason = byHuman
 		}
 		err = outbox.Recall(ctx, tx, c.InboxID)
@@ -166,7 +166,7 @@ func act(ctx context.Context, tx *store.Tx, caller *access.Caller, c campaign, a
 func resume(ctx context.Context, tx *store.Tx, caller *access.Caller, c campaign) (campaign, error) {
 	_, err := tx.KeyGet(ctx, db.KeyGetParams{ID: c.KeyID, Now: tx.Now()})
 	switch {
-	case store.Missing(err) && caller.Holds(api.PermissionApprove):
+	case store.Missing(err) && caller.Has(api.PermissionApprove):
 		c.KeyID, err = caller.Key.ID, nil
 	case store.Missing(err):
 		err = refusal.New(tools.Forbidden, "action", api.CampaignActionArgsActionResume).Worded("campaign")

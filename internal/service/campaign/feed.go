@@ -11,7 +11,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/service/outbox"
 	"github.com/facteur-mail/facteur/internal/service/policy"
-	"github.com/facteur-mail/facteur/internal/service/quota"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 // How many of a campaign's messages wait in the outbox at once. Under pacing it is few, so that they fill neither
@@ -23,13 +23,13 @@ const (
 
 // topUp fills the campaign's window, unless its inbox may not send.
 func (r *run) topUp(ctx context.Context, outstanding int) error {
-	rule, err := policy.Held(ctx, r.tx.Session, r.cfg, r.box, db.Outbox{Sender: r.sender(r.box)})
+	rule, err := policy.Halted(ctx, r.tx.Session, r.cfg, r.box, db.Outbox{Sender: r.sender(r.box)})
 	if err != nil || rule != api.RuleNone {
 		r.StatusReason = string(rule)
 		return err
 	}
 	window := pacedWindow
-	if quota.Floor(r.cfg, r.box.Space).Off {
+	if space.PacingFloor(r.cfg, r.box.Space).Off {
 		window = unpacedWindow
 	}
 	if outstanding > window/2 { // writing several at a time shares the cost
@@ -87,7 +87,7 @@ func (r *run) write(ctx context.Context, recipient *db.CampaignRecipient) error 
 	variant := variantOf(step, p.email)
 	letter := p.letter(step.Variants[variant])
 	letter.From.Address, letter.ReplyTo = r.FromAddress, r.ReplyTo
-	m, err := outbox.Post(ctx, r.tx, r.cfg, r.caller, "campaign", outbox.Parcel{
+	m, err := outbox.Submit(ctx, r.tx, r.cfg, r.caller, "campaign", outbox.Request{
 		Inbox: r.InboxID, Thread: recipient.ThreadID, Letter: letter, Campaign: r.ID, Approved: r.Approved,
 	})
 	if refused, ok := refusal.From(err); ok && slices.Contains(personal, refused.Code) {

@@ -16,7 +16,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/contact"
 	"github.com/facteur-mail/facteur/internal/service/policy"
-	"github.com/facteur-mail/facteur/internal/service/quota"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 const previewChunk = 5000 // members read at a time
@@ -104,7 +104,7 @@ func (t Tools) reviewMembers(ctx context.Context, r *review, box access.Inbox, m
 	if err != nil {
 		return err
 	}
-	paced := !quota.Floor(t.Config, box.Space).Off
+	paced := !space.PacingFloor(t.Config, box.Space).Off
 	for _, member := range members {
 		p, err := readPerson(member.Email, member.Name, member.Fields)
 		if err != nil {

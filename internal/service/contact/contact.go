@@ -1,4 +1,4 @@
-// Package contact owns a space's directory of contacts and its audiences. Nothing here sends mail or lifts a block.
+// Package contact owns a space's contacts and audiences, and imports files of them. Nothing here sends mail or lifts a block.
 package contact
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
@@ -28,7 +29,8 @@ const (
 
 // Tools are the tools of contacts and audiences.
 type Tools struct {
-	DB *store.DB
+	DB     *store.DB
+	Config *config.Config
 }
 
 // Lock keeps others from changing a space's contacts and audiences until tx ends. It comes before any lock on an inbox.

@@ -13,9 +13,9 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/feedback"
 	"github.com/facteur-mail/facteur/internal/service/inbound"
 	"github.com/facteur-mail/facteur/internal/service/outbox"
+	"github.com/facteur-mail/facteur/internal/service/suppression"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
@@ -24,15 +24,15 @@ const (
 	copiesAtOnce  = 4 // each is a whole message in memory
 )
 
-// attempt makes one try at a claimed message and records how it went.
-func (d Dispatcher) attempt(ctx context.Context, departure outbox.Departure) {
-	claimed, release := d.keepClaim(ctx, departure.Claim)
+// deliver makes one try at a claimed message and records how it went.
+func (d Dispatcher) deliver(ctx context.Context, attempt outbox.Attempt) {
+	leased, release := d.keepLease(ctx, attempt.Lease)
 	defer release()
 
-	outcomes, raw := d.sendCopies(claimed, departure)
+	outcomes, raw := d.sendCopies(leased, attempt)
 	// An outcome that is not recorded means a second copy, so an outage of the database is waited out.
 	for {
-		err := d.settle(ctx, departure.Claim, outcomes, raw)
+		err := d.settle(ctx, attempt.Lease, outcomes, raw)
 		if d.report(ctx, "record outcome", err); err == nil || !clock.Sleep(ctx, time.Second) {
 			return
 		}
@@ -40,18 +40,18 @@ func (d Dispatcher) attempt(ctx context.Context, departure outbox.Departure) {
 }
 
 // sendCopies sends a message to those who have yet to get it. It returns their outcomes, and the first one's copy.
-func (d Dispatcher) sendCopies(ctx context.Context, departure outbox.Departure) ([]courier.Outcome, []byte) {
+func (d Dispatcher) sendCopies(ctx context.Context, attempt outbox.Attempt) ([]courier.Outcome, []byte) {
 	failed := func(recipients []string, err error) []courier.Outcome {
 		d.report(ctx, "compose message", err)
 		return courier.All(recipients, courier.Deferred, "the server failed")
 	}
-	letter, err := thread.LetterWithFiles(ctx, d.DB.Session, departure.State.MessageID)
+	letter, err := thread.LetterWithFiles(ctx, d.DB.Session, attempt.State.MessageID)
 	if err != nil {
-		return failed(departure.State.Pending, err), nil
+		return failed(attempt.State.Pending, err), nil
 	}
-	copies, err := d.copiesOf(ctx, departure)
+	copies, err := d.copiesOf(ctx, attempt)
 	if err != nil {
-		return failed(departure.State.Pending, err), nil
+		return failed(attempt.State.Pending, err), nil
 	}
 	var (
 		first    []byte
@@ -61,7 +61,7 @@ func (d Dispatcher) sendCopies(ctx context.Context, departure outbox.Departure) 
 	sending.SetLimit(copiesAtOnce)
 	for i, c := range copies {
 		sending.Go(func() error {
-			envelope, err := d.envelope(ctx, departure, letter, c)
+			envelope, err := d.envelope(ctx, attempt, letter, c)
 			if err != nil {
 				outcomes[i] = failed(c.recipients, err)
 				return nil
@@ -76,17 +76,17 @@ func (d Dispatcher) sendCopies(ctx context.Context, departure outbox.Departure) 
 	return slices.Concat(outcomes...), first
 }
 
-// keepClaim renews a claim until release is called. The context ends if the claim is lost.
-func (d Dispatcher) keepClaim(ctx context.Context, claim outbox.Claim) (claimed context.Context, release func()) {
-	claimed, release = context.WithCancel(ctx)
+// keepLease renews a claim until release is called. The context ends if the claim is lost.
+func (d Dispatcher) keepLease(ctx context.Context, lease outbox.Lease) (leased context.Context, release func()) {
+	leased, release = context.WithCancel(ctx)
 	go func() {
-		for clock.Sleep(claimed, outbox.Lease/3) {
-			if errors.Is(claim.Renew(claimed, d.DB, false), outbox.ErrClaimLost) {
+		for clock.Sleep(leased, outbox.LeaseSpan/3) {
+			if errors.Is(lease.Renew(leased, d.DB, false), outbox.ErrLeaseLost) {
 				release()
 			}
 		}
 	}()
-	return claimed, release
+	return leased, release
 }
 
 // route hands each recipient's copy to a local inbox, or to the outside.
@@ -124,22 +124,22 @@ func (d Dispatcher) localOutcome(ctx context.Context, to string, err error) cour
 		return courier.Outcome{Recipient: to, Result: courier.Delivered}
 	case errors.Is(err, inbound.ErrUnknown):
 		return courier.Outcome{Recipient: to, Result: courier.Dead, Reply: err.Error()}
-	case errors.Is(err, inbound.ErrFull), errors.Is(err, outbox.ErrClaimLost):
+	case errors.Is(err, inbound.ErrFull), errors.Is(err, outbox.ErrLeaseLost):
 		return courier.Outcome{Recipient: to, Result: courier.Deferred, Reply: err.Error()}
 	}
 	d.report(ctx, "deliver to a local inbox", err)
 	return courier.Outcome{Recipient: to, Result: courier.Deferred, Reply: "the server failed"}
 }
 
-func (d Dispatcher) settle(ctx context.Context, claim outbox.Claim, outcomes []courier.Outcome, raw []byte) error {
+func (d Dispatcher) settle(ctx context.Context, lease outbox.Lease, outcomes []courier.Outcome, raw []byte) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), settleTimeout)
 	defer cancel()
 	blocks := slices.ContainsFunc(outcomes, func(o courier.Outcome) bool { return o.Result == courier.Dead })
-	return d.withClaim(ctx, claim, blocks, func(tx *store.Tx, box access.Inbox) error {
-		m, err := outbox.Settle(ctx, tx, box, claim, outcomes, raw)
+	return d.withLease(ctx, lease, blocks, func(tx *store.Tx, box access.Inbox) error {
+		m, err := outbox.Settle(ctx, tx, box, lease, outcomes, raw)
 		for _, o := range outcomes {
 			if err == nil && o.Result == courier.Dead {
-				err = feedback.Dead(ctx, tx, box, m, o)
+				err = suppression.BlockDead(ctx, tx, box, m, o)
 			}
 		}
 		return err

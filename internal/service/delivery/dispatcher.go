@@ -1,4 +1,5 @@
-// Package delivery takes due messages out of the outbox and gets them to their recipients.
+// Package delivery takes due messages out of the outbox and gets them to their recipients or, in a sandbox, to the
+// simulated correspondents.
 package delivery
 
 import (
@@ -43,34 +44,34 @@ func (d Dispatcher) Run(ctx context.Context) {
 	defer unsubscribe()
 	attempts, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
-	flying := newFlights()
+	running := newInFlight()
 
 	d.report(ctx, "look again at waiting mail", d.reconsiderAll(ctx))
 	var swept time.Time
 	for clock.Sleep(ctx, roundPause) {
 		if time.Since(swept) >= pollInterval {
-			d.report(ctx, "take over lapsed claims", d.takeOverLapsed(ctx, flying.holds))
+			d.report(ctx, "take over lapsed claims", d.takeOverLapsed(ctx, running.has))
 			swept = time.Now()
 		}
-		idle, err := d.round(ctx, flying, func(departure outbox.Departure) { d.attempt(attempts, departure) })
+		idle, err := d.round(ctx, running, func(attempt outbox.Attempt) { d.deliver(attempts, attempt) })
 		if d.report(ctx, "start departures", err); err != nil {
 			idle = time.Second
 		}
 		select {
 		case <-signalled:
-		case <-flying.landed:
+		case <-running.ended:
 		case <-time.After(idle):
 		case <-ctx.Done():
 		}
 	}
 	defer time.AfterFunc(drainTimeout, abort).Stop()
-	flying.wait()
+	running.wait()
 }
 
 // round starts the attempts that are due and have room, and returns how long nothing more needs doing.
-func (d Dispatcher) round(ctx context.Context, flying *flights, attempt func(outbox.Departure)) (time.Duration, error) {
+func (d Dispatcher) round(ctx context.Context, running *inFlight, deliver func(outbox.Attempt)) (time.Duration, error) {
 	now := d.DB.Now()
-	due, err := d.nextDue(ctx, flying, now)
+	due, err := d.nextDue(ctx, running, now)
 	if err != nil {
 		return 0, err
 	}
@@ -82,14 +83,14 @@ func (d Dispatcher) round(ctx context.Context, flying *flights, attempt func(out
 		return min(next.Sub(now), pollInterval), nil
 	}
 	// A commit cut short by shutdown might still have claimed them.
-	departures, err := store.Result(context.WithoutCancel(ctx), d.DB, func(tx *store.Tx) ([]outbox.Departure, error) {
+	attempts, err := store.Result(context.WithoutCancel(ctx), d.DB, func(tx *store.Tx) ([]outbox.Attempt, error) {
 		return outbox.Depart(ctx, tx, d.Config, due)
 	})
 	if err != nil {
 		return 0, err
 	}
-	for _, departure := range departures {
-		flying.launch(departure, attempt)
+	for _, attempt := range attempts {
+		running.start(attempt, deliver)
 	}
 	return 0, nil
 }
@@ -107,24 +108,24 @@ func (d Dispatcher) reconsiderAll(ctx context.Context) error {
 
 // takeOverLapsed queues again the messages whose node has stopped, except those that ours still holds.
 func (d Dispatcher) takeOverLapsed(ctx context.Context, ours func(token string) bool) error {
-	lapsed, err := d.DB.ClaimListLapsed(ctx)
+	lapsed, err := d.DB.LeaseListLapsed(ctx)
 	for _, row := range lapsed {
 		if ours(row.Token) { // the database was away; we know the outcome and are about to say it
 			continue
 		}
-		claim := outbox.Claim{Message: row.MessageID, Space: row.SpaceID, Inbox: row.InboxID, Token: row.Token}
-		err = errors.Join(err, d.withClaim(ctx, claim, false, func(tx *store.Tx, box access.Inbox) error {
-			return outbox.TakeOver(ctx, tx, box, claim)
+		lease := outbox.Lease{Message: row.MessageID, Space: row.SpaceID, Inbox: row.InboxID, Token: row.Token}
+		err = errors.Join(err, d.withLease(ctx, lease, false, func(tx *store.Tx, box access.Inbox) error {
+			return outbox.TakeOver(ctx, tx, box, lease)
 		}))
 	}
 	return err
 }
 
-// withClaim runs work with a claim's inbox locked; alone is for work that reaches other inboxes. A claim that is lost or
+// withLease runs work with a claim's inbox locked; alone is for work that reaches other inboxes. A claim that is lost or
 // erased is no error: there is nothing to do.
-func (d Dispatcher) withClaim(ctx context.Context, claim outbox.Claim, alone bool, work func(*store.Tx, access.Inbox) error) (err error) {
+func (d Dispatcher) withLease(ctx context.Context, lease outbox.Lease, alone bool, work func(*store.Tx, access.Inbox) error) (err error) {
 	locked := func(tx *store.Tx) error {
-		box, err := access.LockInbox(ctx, tx, claim.Inbox)
+		box, err := access.LockInbox(ctx, tx, lease.Inbox)
 		if err != nil {
 			return err
 		}
@@ -133,9 +134,9 @@ func (d Dispatcher) withClaim(ctx context.Context, claim outbox.Claim, alone boo
 	if alone {
 		err = d.DB.InTx(ctx, locked)
 	} else {
-		err = d.DB.InJointTx(ctx, claim.Space, claim.Inbox, locked)
+		err = d.DB.InJointTx(ctx, lease.Space, lease.Inbox, locked)
 	}
-	if errors.Is(err, outbox.ErrClaimLost) {
+	if errors.Is(err, outbox.ErrLeaseLost) {
 		return nil
 	}
 	return access.IgnoreNotFound(err)

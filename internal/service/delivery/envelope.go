@@ -13,7 +13,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/mail/pacing"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/feedback"
 	"github.com/facteur-mail/facteur/internal/service/outbox"
 	"github.com/facteur-mail/facteur/internal/service/policy"
 	"github.com/facteur-mail/facteur/internal/service/suppression"
@@ -29,8 +28,8 @@ type mailCopy struct {
 }
 
 // copiesOf returns the copies that have yet to leave, the main recipient's first.
-func (d Dispatcher) copiesOf(ctx context.Context, departure outbox.Departure) ([]mailCopy, error) {
-	m, space := departure.State, departure.Box.Space
+func (d Dispatcher) copiesOf(ctx context.Context, attempt outbox.Attempt) ([]mailCopy, error) {
+	m, space := attempt.State, attempt.Box.Space
 	if pacing.Lane(m.Lane) == pacing.Own {
 		return []mailCopy{{recipients: m.Pending}}, nil
 	}
@@ -57,8 +56,8 @@ func (d Dispatcher) copiesOf(ctx context.Context, departure outbox.Departure) ([
 }
 
 // envelope writes a copy out as it leaves. All copies, and their retries, have the same Message-ID and Date.
-func (d Dispatcher) envelope(ctx context.Context, departure outbox.Departure, letter compose.Letter, c mailCopy) (courier.Envelope, error) {
-	m, box := departure.State, departure.Box
+func (d Dispatcher) envelope(ctx context.Context, attempt outbox.Attempt, letter compose.Letter, c mailCopy) (courier.Envelope, error) {
+	m, box := attempt.State, attempt.Box
 	letter.Date = m.DepartedAt.In(box.Space.Zone())
 	d.offerToUnsubscribe(&letter, box.Space, m, c.outsider)
 	raw, err := letter.Bytes()
@@ -68,11 +67,11 @@ func (d Dispatcher) envelope(ctx context.Context, departure outbox.Departure, le
 
 	returnPath := letter.From.Address // another provider takes mail only from its account's own address
 	if !box.Attached {
-		returnPath = feedback.ReturnPath(d.Config, m.MessageID, address.Domain(letter.From.Address))
+		returnPath = suppression.ReturnPath(d.Config, m.MessageID, address.Domain(letter.From.Address))
 	}
 	return courier.Envelope{
 		From: returnPath, To: letter.Spellings.OfAll(c.recipients), Raw: raw,
-		Confirm: func(ctx context.Context) error { return departure.Claim.Renew(ctx, d.DB, true) },
+		Confirm: func(ctx context.Context) error { return attempt.Lease.Renew(ctx, d.DB, true) },
 	}, err
 }
 

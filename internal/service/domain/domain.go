@@ -12,12 +12,12 @@ import (
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/mail/auth"
 	"github.com/facteur-mail/facteur/internal/mail/records"
-	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/dns"
 	"github.com/facteur-mail/facteur/internal/platform/id"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
@@ -25,14 +25,13 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/dkim"
 	"github.com/facteur-mail/facteur/internal/service/journal"
-	"github.com/facteur-mail/facteur/internal/service/plan"
 	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 const maxDomains = 5
 
 // Each makes two RSA keys.
-var additions = actlimit.Limit{Act: "add domain", Count: 30, Per: clock.Day}
+var additions = limit.Acts{Act: "add domain", Count: 30, Per: clock.Day}
 
 // Tools are the tools of own domains.
 type Tools struct {
@@ -79,7 +78,7 @@ func (t Tools) AddDomain(ctx context.Context, req api.AddDomainRequestObject) (a
 	if err != nil {
 		return nil, err
 	}
-	if err := plan.Require(ctx, t.DB.Session, t.Config, caller.Space); err != nil {
+	if err := space.RequirePlan(ctx, t.DB.Session, t.Config, caller.Space); err != nil {
 		return nil, err
 	}
 	if err := t.registrable(ctx, t.DB.Session, caller.Space, name); err != nil { // before the cost of making keys

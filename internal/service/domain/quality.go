@@ -12,7 +12,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/inbox"
 	"github.com/facteur-mail/facteur/internal/service/journal"
-	"github.com/facteur-mail/facteur/internal/service/quota"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 // Attention is called for well before the breaker's thresholds.
@@ -46,7 +46,7 @@ func (t Tools) DomainQuality(ctx context.Context, req api.DomainQualityRequestOb
 		HistoryExcluded: true, TestsIncluded: true, Notice: caller.Say("domain.quality_notice"),
 		Period: api.QualityPeriod{Days: days, From: since.Format(time.DateOnly), To: now.In(s.Zone()).Format(time.DateOnly)},
 		Protections: api.Protections{
-			Paced: !quota.Floor(t.Config, s).Off, RequireApproval: s.RequireApproval,
+			Paced: !space.PacingFloor(t.Config, s).Off, RequireApproval: s.RequireApproval,
 			SuspendedInboxes: len(slices.DeleteFunc(slices.Clone(boxes), func(box access.Inbox) bool { return !box.Suspended() })),
 		},
 	}

@@ -14,9 +14,9 @@ import (
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/mail/records"
-	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/platform/text"
@@ -33,7 +33,7 @@ const (
 	checksTogether = 20
 )
 
-var verifications = actlimit.Limit{Act: "verify domain", Count: 6, Per: time.Minute}
+var verifications = limit.Acts{Act: "verify domain", Count: 6, Per: time.Minute}
 
 // VerifyDomain implements verify_domain.
 func (t Tools) VerifyDomain(ctx context.Context, req api.VerifyDomainRequestObject) (api.VerifyDomainResponseObject, error) {

@@ -15,9 +15,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/calendar"
-	"github.com/facteur-mail/facteur/internal/service/feedback"
 	"github.com/facteur-mail/facteur/internal/service/policy"
-	"github.com/facteur-mail/facteur/internal/service/postmaster"
+	"github.com/facteur-mail/facteur/internal/service/suppression"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
@@ -76,7 +75,7 @@ func (f filing) deliver(ctx context.Context, d *delivery) (takers int, err error
 	for _, r := range d.Recipients {
 		if r.operator && !served[r.Inbox] {
 			served[r.Inbox] = true
-			err := postmaster.Keep(ctx, f.tx, f.cfg, db.OperatorMailInsertParams{
+			err := keepForOperator(ctx, f.tx, f.cfg, db.OperatorMailInsertParams{
 				ReceivedAt: f.tx.Now(), Sender: d.mail.From.Addr, Recipient: r.Address, Subject: d.mail.Subject, Digest: d.digest, Raw: opt.List(d.Raw),
 			})
 			if err != nil {
@@ -112,7 +111,7 @@ func (d *delivery) copyFor(box access.Inbox, r Recipient) thread.Incoming {
 func (f filing) file(ctx context.Context, d *delivery, box access.Inbox, r Recipient) error {
 	incoming := d.copyFor(box, r)
 	if !r.returnPathOf.IsZero() || len(d.report.MessageIDs) > 0 {
-		subject, err := feedback.Match(ctx, f.tx, box, d.report, r.returnPathOf)
+		subject, err := suppression.MatchReport(ctx, f.tx, box, d.report, r.returnPathOf)
 		if err == nil && subject != nil {
 			incoming.About = subject.State.ThreadID
 			err = subject.Apply(ctx, f.tx, box, d.report)

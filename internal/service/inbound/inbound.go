@@ -1,5 +1,5 @@
-// Package inbound takes in mail, by whatever way it came: it says who can receive, judges the sender, and stores
-// each inbox's copy.
+// Package inbound takes in mail, by whatever way it came: it says who can receive, judges the sender, and stores each
+// inbox's copy, or keeps it in quarantine or for the operator.
 package inbound
 
 import (
@@ -23,8 +23,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/dns"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/service/feedback"
 	"github.com/facteur-mail/facteur/internal/service/notice"
+	"github.com/facteur-mail/facteur/internal/service/suppression"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
@@ -158,7 +158,7 @@ func (in *Intake) addComplainedOf(ctx context.Context, d *delivery) error {
 	if d.report.Kind != bounce.Complaint || !slices.ContainsFunc(d.Recipients, func(r Recipient) bool { return r.operator }) {
 		return nil
 	}
-	sender, err := in.Resolve(ctx, feedback.QuotedReturnPath(d.Raw))
+	sender, err := in.Resolve(ctx, suppression.QuotedReturnPath(d.Raw))
 	if err == nil {
 		d.Recipients = append(slices.Clone(d.Recipients), sender)
 	} else if errors.Is(err, ErrUnknown) || errors.Is(err, ErrForeign) {

@@ -45,8 +45,8 @@ func (f filing) quarantine(ctx context.Context, d *delivery, box access.Inbox, i
 	return thread.CountStored(ctx, f.tx, box, len(d.Raw))
 }
 
-// EndQuarantine ends a message's quarantine in its locked inbox: it files it with release, and else only deletes it.
-func EndQuarantine(ctx context.Context, tx *store.Tx, box access.Inbox, kept db.Quarantine, release bool) error {
+// endQuarantine ends a message's quarantine in its locked inbox: it files it with release, and else only deletes it.
+func endQuarantine(ctx context.Context, tx *store.Tx, box access.Inbox, kept db.Quarantine, release bool) error {
 	if deleted, err := tx.QuarantineDelete(ctx, kept.ID); err != nil || deleted == 0 {
 		return cmp.Or(err, access.NotFound())
 	}

@@ -11,8 +11,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/service/feedback"
-	"github.com/facteur-mail/facteur/internal/service/postmaster"
+	"github.com/facteur-mail/facteur/internal/service/suppression"
 )
 
 // Why a recipient is refused.
@@ -45,7 +44,7 @@ func (in *Intake) Resolve(ctx context.Context, typed string) (Recipient, error) 
 	if err != nil {
 		return Recipient{}, ErrUnknown
 	}
-	if message, signed := feedback.ReadReturnPath(in.cfg, addr); signed {
+	if message, signed := suppression.ReadReturnPath(in.cfg, addr); signed {
 		place, err := in.db.MessagePlace(ctx, message)
 		if store.Missing(err) {
 			return Recipient{}, ErrUnknown
@@ -72,7 +71,7 @@ func (in *Intake) resolveOther(ctx context.Context, addr string) (Recipient, err
 		}
 		r.Lapsed = d.Status == api.DomainStatusSuspended
 	}
-	if r.operator = postmaster.Serves(address.Local(address.Untagged(addr))); !r.operator {
+	if r.operator = isPostmaster(address.Local(address.Untagged(addr))); !r.operator {
 		return r, ErrUnknown
 	}
 	kept, err := in.db.OperatorMailBytes(ctx)

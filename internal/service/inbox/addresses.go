@@ -33,12 +33,12 @@ var reservedNames = strings.Fields(`
 
 var aliasName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 
-// claim gives an address to a locked inbox. param is the argument that it came from.
-func claim(ctx context.Context, tx *store.Tx, cfg *config.Config, box access.Inbox, param, addr string) error {
+// assign gives an address to a locked inbox. param is the argument that it came from.
+func assign(ctx context.Context, tx *store.Tx, cfg *config.Config, box access.Inbox, param, addr string) error {
 	if parsed, err := address.Parse(addr); err != nil || parsed != addr || len(address.Local(addr)) > address.MaxLocal {
 		return refusal.Invalid(param, "username")
 	}
-	row := db.AddressClaimParams{Address: addr, InboxID: box.ID, Shared: address.Domain(addr) == cfg.Domain, MayReuse: []id.Inbox{box.ID}}
+	row := db.AddressAssignParams{Address: addr, InboxID: box.ID, Shared: address.Domain(addr) == cfg.Domain, MayReuse: []id.Inbox{box.ID}}
 	if box.Space.Origin == access.SelfHosted {
 		siblings, err := box.Space.Inboxes(ctx, tx.Session)
 		if err != nil {
@@ -62,7 +62,7 @@ func claim(ctx context.Context, tx *store.Tx, cfg *config.Config, box access.Inb
 	if isHuman || box.Space.IsHuman(addr) {
 		return taken
 	}
-	claimed, err := tx.AddressClaim(ctx, row)
+	claimed, err := tx.AddressAssign(ctx, row)
 	if err == nil && claimed == 0 {
 		return taken
 	}
@@ -115,5 +115,5 @@ func addAlias(ctx context.Context, tx *store.Tx, cfg *config.Config, box access.
 	if _, err := chooseDomain(ctx, tx, cfg, box.Space, address.Domain(alias)); err != nil {
 		return err
 	}
-	return claim(ctx, tx, cfg, box, "aliases", alias)
+	return assign(ctx, tx, cfg, box, "aliases", alias)
 }

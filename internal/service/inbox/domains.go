@@ -41,7 +41,7 @@ func chooseDomain(ctx context.Context, tx *store.Tx, cfg *config.Config, s acces
 	if asked == cfg.Domain {
 		return asked, nil
 	}
-	status, err := tx.DomainHold(ctx, db.DomainHoldParams{SpaceID: s.ID, Name: asked})
+	status, err := tx.DomainLockShared(ctx, db.DomainLockSharedParams{SpaceID: s.ID, Name: asked})
 	switch {
 	case store.Missing(err):
 		return "", refusal.New(tools.DomainNotAllowed, "domain", asked, "usable", usable)

@@ -16,8 +16,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/notice"
-	"github.com/facteur-mail/facteur/internal/service/plan"
-	"github.com/facteur-mail/facteur/internal/service/quota"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 // Opening is what a new inbox starts with.
@@ -35,9 +34,9 @@ func Create(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *acces
 	if err != nil {
 		return access.Inbox{}, err
 	}
-	if plan.Applies(cfg, caller.Space) {
-		err = plan.AdmitInbox(ctx, tx.Session, cfg, caller.Space, siblings)
-	} else if most := quota.InboxCap(cfg, caller.Space); len(access.Live(siblings)) >= most {
+	if space.NeedsPlan(cfg, caller.Space) {
+		err = space.AdmitInbox(ctx, tx.Session, cfg, caller.Space, siblings)
+	} else if most := space.InboxCap(cfg, caller.Space); len(access.Live(siblings)) >= most {
 		err = refusal.New(tools.InboxLimit, "limit", most)
 	}
 	if err != nil {
@@ -55,7 +54,7 @@ func Create(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *acces
 		return access.Inbox{}, err
 	}
 	journal.Record(tx, box.Space, caller.Actor(), journal.OfInbox(journal.InboxCreated, box))
-	return box, claim(ctx, tx, cfg, box, "username", o.Address)
+	return box, assign(ctx, tx, cfg, box, "username", o.Address)
 }
 
 // Save stores a locked inbox's name, aliases and state.

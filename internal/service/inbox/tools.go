@@ -6,26 +6,24 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/tools"
-	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/cursor"
 	"github.com/facteur-mail/facteur/internal/platform/id"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
-	"github.com/facteur-mail/facteur/internal/service/plan"
-	"github.com/facteur-mail/facteur/internal/service/quota"
 	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 // Deleting and creating in a loop would otherwise use up the shared domain's names, and restart the daily quota at will.
-func creations(inboxes int) actlimit.Limit {
-	return actlimit.Limit{Act: "create inbox", Count: 2 * inboxes, Per: clock.Day}
+func creations(inboxes int) limit.Acts {
+	return limit.Acts{Act: "create inbox", Count: 2 * inboxes, Per: clock.Day}
 }
 
 // Tools are the tools that read and change inboxes.
@@ -49,15 +47,15 @@ func (t Tools) InboxStatus(ctx context.Context, req api.InboxStatusRequestObject
 	if err != nil {
 		return nil, err
 	}
-	trial, err := quota.TrialOf(ctx, q, t.Config, caller.Space)
+	trial, err := space.TrialOf(ctx, q, t.Config, caller.Space)
 	if err != nil {
 		return nil, err
 	}
 	s := caller.Space
-	billing, err := plan.Summary(ctx, q, t.Config, s)
+	billing, err := space.PlanSummary(ctx, q, t.Config, s)
 	return api.InboxStatus200JSONResponse{
 		Now: s.Instant(q.Now()), Tenant: tenant, Key: caller.CallingKey(), Verified: s.Verified(), HumanEmail: s.MaskedHuman(),
-		RequireApproval: s.RequireApproval, SendWindow: quota.WindowText(caller, quota.Policy(t.Config, s)),
+		RequireApproval: s.RequireApproval, SendWindow: space.WindowText(caller, space.Pacing(t.Config, s)),
 		ClosesAt: s.InstantOrNil(s.ClosesAt), Trial: trial.View(s), Billing: billing, Inboxes: views,
 	}, err
 }
@@ -101,7 +99,7 @@ func (t Tools) CreateInbox(ctx context.Context, req api.CreateInboxRequestObject
 		if err != nil {
 			return api.Inbox{}, err
 		}
-		if figures := quota.Floor(t.Config, caller.Space); !figures.Off {
+		if figures := space.PacingFloor(t.Config, caller.Space); !figures.Off {
 			if err := space.Throttle(ctx, tx, t.Config, caller, creations(figures.Inboxes)); err != nil {
 				return api.Inbox{}, err
 			}

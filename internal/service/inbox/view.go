@@ -11,17 +11,17 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/quota"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 // Views returns inboxes of the caller's space as results show them.
 func Views(ctx context.Context, q store.Session, cfg *config.Config, caller *access.Caller, boxes ...access.Inbox) ([]api.Inbox, error) {
-	tallies, err := quota.Tallies(ctx, q, access.IDs(boxes)...)
+	tallies, err := space.Tallies(ctx, q, access.IDs(boxes)...)
 	if err != nil {
 		return nil, err
 	}
-	policy := quota.Policy(cfg, caller.Space)
-	window := quota.WindowText(caller, policy)
+	policy := space.Pacing(cfg, caller.Space)
+	window := space.WindowText(caller, policy)
 	views := make([]api.Inbox, len(boxes))
 	for i, box := range boxes {
 		views[i] = view(box, policy, tallies[box.ID], q.Now())
@@ -39,12 +39,12 @@ func View(ctx context.Context, q store.Session, cfg *config.Config, caller *acce
 	return views[0], nil
 }
 
-func view(box access.Inbox, policy pacing.Policy, tally quota.Tally, now time.Time) api.Inbox {
+func view(box access.Inbox, policy pacing.Policy, tally space.Tally, now time.Time) api.Inbox {
 	today, week := policy.On(tally.History, now), policy.Week(tally.History, now)
 	v := api.Inbox{
 		ID: box.ID, Address: box.Address, DisplayName: box.DisplayName, Aliases: box.Aliases, Shared: box.Shared, Attached: box.Attached,
 		Status: box.Status, StatusReason: opt.NonZero(box.StatusReason), StatusChangedAt: box.Space.InstantOrNil(box.StatusChangedAt),
-		Paused: box.Held(), Queued: tally.Queued, Drafts: tally.Drafts,
+		Paused: box.SendingPaused(), Queued: tally.Queued, Drafts: tally.Drafts,
 		Quota: api.Quota{
 			Limited: !policy.Off, DailyQuota: policy.Quota(today, now), DailyMax: policy.DailyMax(),
 			SentToday: today.Paced, AnswersToday: today.Answers,
@@ -54,7 +54,7 @@ func view(box access.Inbox, policy pacing.Policy, tally quota.Tally, now time.Ti
 		},
 	}
 	if policy.Off {
-		v.Quota.DailyQuota, v.Quota.DailyMax = quota.Unlimited, quota.Unlimited
+		v.Quota.DailyQuota, v.Quota.DailyMax = space.Unlimited, space.Unlimited
 	}
 	v.Quota.RemainingToday = max(v.Quota.DailyQuota-today.Paced, 0)
 	if len(box.HearAllow)+len(box.HearBlock)+len(box.WriteAllow)+len(box.WriteBlock) > 0 {
@@ -66,7 +66,7 @@ func view(box access.Inbox, policy pacing.Policy, tally quota.Tally, now time.Ti
 			v.Suspension.Review = api.SuspensionReviewRequested
 		}
 	}
-	if box.Status == api.InboxStateActive && !box.Held() {
+	if box.Status == api.InboxStateActive && !box.SendingPaused() {
 		v.NextSendAt = box.Space.InstantOrNil(new(policy.Next(tally.History, pacing.Cold, time.Time{}, now).At))
 	}
 	return v

@@ -102,7 +102,7 @@ func TestANodeHoldsOnlySoManyWaits(t *testing.T) {
 	ada := srv.Init("ada")
 	var waits []<-chan apptest.Answer
 	for range 2 {
-		holder := ada.Holding(api.PermissionRead)
+		holder := ada.WithPermissions(api.PermissionRead)
 		for range 16 {
 			v := open(holder.Client)
 			cursor := *v.events("local_navigation", true).Cursor

@@ -1,4 +1,5 @@
-// Package operator is what the person who runs the server does to its spaces. Each act is in the space's journal.
+// Package operator is the work of whoever runs the server: acts on spaces, each of which is in the space's journal,
+// the doctor's checks, and the pruning of old rows.
 package operator
 
 import (
@@ -16,15 +17,13 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
+	"github.com/facteur-mail/facteur/internal/service/account"
 	"github.com/facteur-mail/facteur/internal/service/billing"
-	"github.com/facteur-mail/facteur/internal/service/closing"
-	"github.com/facteur-mail/facteur/internal/service/feedback"
+	"github.com/facteur-mail/facteur/internal/service/credential"
+	"github.com/facteur-mail/facteur/internal/service/erasure"
 	"github.com/facteur-mail/facteur/internal/service/inbox"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/notice"
-	"github.com/facteur-mail/facteur/internal/service/otp"
-	"github.com/facteur-mail/facteur/internal/service/settings"
-	"github.com/facteur-mail/facteur/internal/service/signin"
 	"github.com/facteur-mail/facteur/internal/service/space"
 	"github.com/facteur-mail/facteur/internal/service/suppression"
 )
@@ -33,7 +32,7 @@ import (
 type Operator struct {
 	DB      *store.DB
 	Config  *config.Config
-	Billing billing.Desk
+	Billing billing.Subscriptions
 }
 
 // In returns the operator as a caller in a space.
@@ -110,7 +109,7 @@ func (o Operator) SetHuman(ctx context.Context, spaceID id.Space, email string) 
 		notice.Tell(tx, former, "human_changed", "address", address.Mask(email))
 		notice.Tell(tx, s, "human_changed", "address", email)
 		return errors.Join(
-			space.Save(ctx, tx, s), otp.Void(ctx, tx, s, otp.Verify), otp.Void(ctx, tx, s, otp.Close), access.DismissHuman(ctx, tx, s),
+			space.Save(ctx, tx, s), credential.VoidCode(ctx, tx, s, credential.ToVerify), credential.VoidCode(ctx, tx, s, credential.ToClose), access.DismissHuman(ctx, tx, s),
 		)
 	})
 }
@@ -122,7 +121,7 @@ func (o Operator) SignInLink(ctx context.Context, spaceID id.Space) (link string
 			return refusal.New(tools.SpaceUnverified)
 		}
 		ticket, err := access.IssueTicket(ctx, tx, s)
-		link = o.Config.Link(signin.TicketPath + ticket)
+		link = o.Config.Link(credential.TicketPath + ticket)
 		return err
 	})
 	return link, err
@@ -135,7 +134,7 @@ func (o Operator) SetPacing(ctx context.Context, spaceID id.Space, changes strin
 	}
 	return o.inSpace(ctx, spaceID, func(tx *store.Tx, s access.Space, by access.Actor) error {
 		s.Pacing = changes
-		if err := settings.Apply(ctx, tx, s, by, journal.Entry{Kind: journal.PacingChanged, Detail: changes}); err != nil {
+		if err := account.ApplySettings(ctx, tx, s, by, journal.Entry{Kind: journal.PacingChanged, Detail: changes}); err != nil {
 			return err
 		}
 		notice.Tell(tx, s, "pacing", "figures", changes)
@@ -153,7 +152,7 @@ func (o Operator) Close(ctx context.Context, spaceID id.Space, delay time.Durati
 	}
 	return o.Billing.WhileStopped(ctx, spaceID, func() error {
 		return o.inSpace(ctx, spaceID, func(tx *store.Tx, s access.Space, by access.Actor) error {
-			return closing.Schedule(ctx, tx, s, by, delay)
+			return erasure.Schedule(ctx, tx, s, by, delay)
 		})
 	})
 }
@@ -164,7 +163,7 @@ func (o Operator) Keep(ctx context.Context, spaceID id.Space) error {
 	if err != nil {
 		return err
 	}
-	_, err = closing.Tools{DB: o.DB}.Cancel(ctx, caller)
+	_, err = erasure.Tools{DB: o.DB}.Cancel(ctx, caller)
 	return err
 }
 
@@ -174,7 +173,7 @@ func (o Operator) Suspend(ctx context.Context, name, reason string) error {
 		return errors.New("a suspension needs a reason")
 	}
 	return o.inInbox(ctx, name, func(tx *store.Tx, box access.Inbox, by access.Actor) error {
-		return feedback.Suspend(ctx, tx, box, by, reason)
+		return suppression.Suspend(ctx, tx, box, by, reason)
 	})
 }
 
@@ -184,7 +183,7 @@ func (o Operator) Reinstate(ctx context.Context, name string) error {
 		if !box.Suspended() {
 			return refusal.New(tools.InboxNotSuspended)
 		}
-		return feedback.Reinstate(ctx, tx, box, by)
+		return suppression.Reinstate(ctx, tx, box, by)
 	})
 }
 

@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -14,46 +15,43 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/outbox"
 )
 
-const (
-	heldShown = 200
-	// The server's own mail that was waiting when the hold began.
-	heldNotices = ` FROM river_job WHERE kind IN ($1, $2) AND finalized_at IS NULL AND id <= (SELECT held_job FROM server)`
-)
+const frozenShown = 200
 
-var errNotHeld = errors.New("the queue is not held")
+var errNotFrozen = errors.New("the queue is not held")
 
-// Held is what waits for the release. Messages and Notices are those from before the hold: later ones have not left.
-type Held struct {
+// FrozenQueue is what waits for the release. Messages and Notices are those from before the hold: later ones have not left.
+type FrozenQueue struct {
 	Since                                            time.Time
-	Oldest                                           []db.HoldMessagesRow
+	Oldest                                           []db.FreezeMessagesRow
 	Messages, Campaigns, Notices, Webhooks, Closings int
+	lastJob                                          int64
 }
 
-// Held describes a held queue.
-func (o Operator) Held(ctx context.Context) (held Held, err error) {
-	if held.Since, err = o.heldSince(ctx); err != nil {
-		return held, err
+// Frozen describes a held queue.
+func (o Operator) Frozen(ctx context.Context) (frozen FrozenQueue, err error) {
+	if frozen, err = o.freeze(ctx); err != nil {
+		return frozen, err
 	}
-	if held.Oldest, err = o.DB.HoldMessages(ctx, db.HoldMessagesParams{Since: held.Since, PageSize: heldShown}); len(held.Oldest) > 0 {
-		held.Messages = held.Oldest[0].Total
+	if frozen.Oldest, err = o.DB.FreezeMessages(ctx, db.FreezeMessagesParams{Since: frozen.Since, PageSize: frozenShown}); len(frozen.Oldest) > 0 {
+		frozen.Messages = frozen.Oldest[0].Total
 	}
 	campaigns, campaignErr := o.DB.CampaignListActive(ctx)
-	counts, countErr := o.DB.HoldCounts(ctx, o.DB.Now())
-	noticeErr := o.DB.Pool.QueryRow(ctx, "SELECT count(*)"+heldNotices, jobs.Notice{}.Kind(), jobs.OperatorMail{}.Kind()).Scan(&held.Notices)
-	held.Campaigns, held.Webhooks, held.Closings = len(campaigns), counts.Webhooks, counts.Closings
-	return held, errors.Join(err, campaignErr, countErr, noticeErr)
+	counts, countErr := o.DB.FreezeCounts(ctx, o.DB.Now())
+	notices, noticeErr := jobs.CountMail(ctx, o.DB.Pool, frozen.lastJob)
+	frozen.Campaigns, frozen.Webhooks, frozen.Closings, frozen.Notices = len(campaigns), counts.Webhooks, counts.Closings, notices
+	return frozen, errors.Join(err, campaignErr, countErr, noticeErr)
 }
 
-// DropHeld gives up the mail from before the hold, and pauses the campaigns, whose next steps may also have left. The
+// DropFrozen gives up the mail from before the hold, and pauses the campaigns, whose next steps may also have left. The
 // queue stays held. Webhooks are kept, since a receiver knows a repeat by its id.
-func (o Operator) DropHeld(ctx context.Context) (dropped Held, err error) {
-	if dropped.Since, err = o.heldSince(ctx); err != nil {
+func (o Operator) DropFrozen(ctx context.Context) (dropped FrozenQueue, err error) {
+	if dropped, err = o.freeze(ctx); err != nil {
 		return dropped, err
 	}
 	if dropped.Campaigns, err = o.pauseCampaigns(ctx); err != nil {
 		return dropped, err
 	}
-	inboxes, err := o.DB.HoldInboxes(ctx, dropped.Since)
+	inboxes, err := o.DB.FreezeInboxes(ctx, dropped.Since)
 	if err != nil {
 		return dropped, err
 	}
@@ -69,8 +67,7 @@ func (o Operator) DropHeld(ctx context.Context) (dropped Held, err error) {
 			return dropped, err
 		}
 	}
-	deleted, err := o.DB.Pool.Exec(ctx, "DELETE"+heldNotices, jobs.Notice{}.Kind(), jobs.OperatorMail{}.Kind())
-	dropped.Notices = int(deleted.RowsAffected())
+	dropped.Notices, err = jobs.DropMail(ctx, o.DB.Pool, dropped.lastJob)
 	return dropped, err
 }
 
@@ -88,20 +85,18 @@ func (o Operator) pauseCampaigns(ctx context.Context) (int, error) {
 
 // Release ends the hold, on every node.
 func (o Operator) Release(ctx context.Context) error {
-	released, err := o.DB.HoldRelease(ctx)
+	released, err := o.DB.FreezeEnd(ctx)
 	if err == nil && released == 0 {
-		return errNotHeld
+		return errNotFrozen
 	}
 	return err
 }
 
-func (o Operator) heldSince(ctx context.Context) (time.Time, error) {
+// freeze returns when the queue was frozen, with nothing counted yet.
+func (o Operator) freeze(ctx context.Context) (FrozenQueue, error) {
 	server, err := o.DB.ServerGet(ctx)
-	if err != nil {
-		return time.Time{}, err
+	if err != nil || server.HeldSince == nil {
+		return FrozenQueue{}, cmp.Or(err, errNotFrozen)
 	}
-	if server.HeldSince == nil {
-		return time.Time{}, errNotHeld
-	}
-	return *server.HeldSince, nil
+	return FrozenQueue{Since: *server.HeldSince, lastJob: server.HeldJob}, nil
 }

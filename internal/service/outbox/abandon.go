@@ -24,7 +24,7 @@ func Abandon(ctx context.Context, tx *store.Tx, box access.Inbox, by access.Acto
 		if m.Status == api.MessageStatusDraft || m.CreatedAt.After(queuedBy) {
 			continue
 		}
-		pastFinalDot, err := tx.HoldEndClaim(ctx, m.MessageID)
+		pastFinalDot, err := tx.FreezeEndLease(ctx, m.MessageID)
 		if store.IgnoreMissing(err) != nil {
 			return 0, err
 		}

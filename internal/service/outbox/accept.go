@@ -6,10 +6,10 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
-	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
@@ -19,10 +19,10 @@ import (
 )
 
 // A loop goes on for as long as its drafts are approved; its human hears of it once a day.
-var loopNotices = actlimit.Limit{Act: "tell of a loop", Count: 1, Per: clock.Day}
+var loopNotices = limit.Acts{Act: "tell of a loop", Count: 1, Per: clock.Day}
 
 // accept stores a message that the rules admit, as a draft or in the queue.
-func accept(ctx context.Context, tx *store.Tx, cfg *config.Config, p *policy.Proposal, m db.Outbox, metadata []byte) (db.Outbox, error) {
+func accept(ctx context.Context, tx *store.Tx, cfg *config.Config, p *policy.Submission, m db.Outbox, metadata []byte) (db.Outbox, error) {
 	terms, err := policy.Admit(ctx, tx, cfg, *p)
 	if err != nil {
 		return m, err

@@ -93,7 +93,7 @@ func cancel(ctx context.Context, tx *store.Tx, m db.Outbox, code string) (bool, 
 		return false, recall(ctx, tx, m.MessageID)
 	}
 	if m.Status == api.MessageStatusSending {
-		if revoked, err := tx.ClaimRevoke(ctx, m.MessageID); err != nil || revoked == 0 {
+		if revoked, err := tx.LeaseRevoke(ctx, m.MessageID); err != nil || revoked == 0 {
 			return false, err
 		}
 	}

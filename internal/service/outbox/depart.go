@@ -18,33 +18,33 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/policy"
-	"github.com/facteur-mail/facteur/internal/service/quota"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
-// Lease is how long a claim holds without being renewed: the time that a dead node's mail waits for another.
-const Lease = 30 * time.Second
+// LeaseSpan is how long a claim holds without being renewed: the time that a dead node's mail waits for another.
+const LeaseSpan = 30 * time.Second
 
-// ErrClaimLost means that the message was cancelled, recalled or taken over by another node.
-var ErrClaimLost = errors.New("the message is no longer this node's to send")
+// ErrLeaseLost means that the message was cancelled, recalled or taken over by another node.
+var ErrLeaseLost = errors.New("the message is no longer this node's to send")
 
-// Claim is a node's right to make one attempt at a message.
-type Claim struct {
+// Lease is a node's right to make one attempt at a message.
+type Lease struct {
 	Message id.Message
 	Space   id.Space
 	Inbox   id.Inbox
 	Token   string
 }
 
-// Departure is a message that may leave now.
-type Departure struct {
-	Claim Claim
+// Attempt is a message that may leave now.
+type Attempt struct {
+	Lease Lease
 	Box   access.Inbox
 	State db.Outbox
 }
 
 // Depart checks every rule again for messages that were due. It claims those that may leave now, rejects those that
 // never may, and sets when the others are looked at next.
-func Depart(ctx context.Context, tx *store.Tx, cfg *config.Config, due []db.OutboxDueRow) ([]Departure, error) {
+func Depart(ctx context.Context, tx *store.Tx, cfg *config.Config, due []db.OutboxDueRow) ([]Attempt, error) {
 	messages, inboxes := make([]id.Message, len(due)), make([]id.Inbox, len(due))
 	for i, row := range due {
 		messages[i], inboxes[i] = row.MessageID, row.InboxID
@@ -53,7 +53,7 @@ func Depart(ctx context.Context, tx *store.Tx, cfg *config.Config, due []db.Outb
 	if err != nil {
 		return nil, err
 	}
-	tallies, err := quota.Tallies(ctx, tx.Session, inboxes...)
+	tallies, err := space.Tallies(ctx, tx.Session, inboxes...)
 	if err != nil {
 		return nil, err
 	}
@@ -62,28 +62,28 @@ func Depart(ctx context.Context, tx *store.Tx, cfg *config.Config, due []db.Outb
 		return nil, err
 	}
 	var (
-		departures = make([]Departure, len(stillDue))
-		shares     []store.Share
+		attempts = make([]Attempt, len(stillDue))
+		tasks    []store.Task
 	)
 	for i, m := range stillDue {
 		box, found := boxes[m.InboxID]
 		if !found { // its space is being erased
 			continue
 		}
-		departures[i] = Departure{Box: box, State: m}
-		shares = append(shares, store.Share{Inbox: box.ID, Work: func(tx *store.Tx) error {
+		attempts[i] = Attempt{Box: box, State: m}
+		tasks = append(tasks, store.Task{Inbox: box.ID, Work: func(tx *store.Tx) error {
 			tally := tallies[box.ID]
-			err := departures[i].examine(ctx, tx, cfg, &tally.History)
+			err := attempts[i].examine(ctx, tx, cfg, &tally.History)
 			tallies[box.ID] = tally
 			return err
 		}})
 	}
-	err = tx.Together(ctx, shares)
-	return slices.DeleteFunc(departures, func(d Departure) bool { return d.Claim.Token == "" }), err
+	err = tx.Together(ctx, tasks)
+	return slices.DeleteFunc(attempts, func(d Attempt) bool { return d.Lease.Token == "" }), err
 }
 
-func (d *Departure) examine(ctx context.Context, tx *store.Tx, cfg *config.Config, history *pacing.History) error {
-	m, now, figures := &d.State, tx.Now(), quota.Policy(cfg, d.Box.Space)
+func (d *Attempt) examine(ctx context.Context, tx *store.Tx, cfg *config.Config, history *pacing.History) error {
+	m, now, figures := &d.State, tx.Now(), space.Pacing(cfg, d.Box.Space)
 	if d.Box.Deleted() {
 		return d.drop(ctx, tx, m.Pending, CodeInboxDeleted)
 	}
@@ -94,7 +94,7 @@ func (d *Departure) examine(ctx context.Context, tx *store.Tx, cfg *config.Confi
 	if err != nil {
 		return err
 	}
-	if rule, err := policy.HeldUnder(ctx, tx.Session, payer, d.Box, *m); err != nil || rule != api.RuleNone {
+	if rule, err := policy.HaltedUnder(ctx, tx.Session, payer, d.Box, *m); err != nil || rule != api.RuleNone {
 		return cmp.Or(err, change(ctx, tx, m, func() { m.DueAt = nil }))
 	}
 	if slot := policy.Slot(figures, *history, *m, now); !slot.At.Equal(now) {
@@ -113,11 +113,11 @@ func (d *Departure) examine(ctx context.Context, tx *store.Tx, cfg *config.Confi
 		}
 		journal.Record(tx, d.Box.Space, access.Server(), journal.OfOutgoing(journal.MessageDeparted, *m).Saying(m.Lane))
 	}
-	return d.claim(ctx, tx)
+	return d.lease(ctx, tx)
 }
 
 // dropUnwanted takes off the recipients who are blocked, and withdraws a campaign's step from one who has answered.
-func (d *Departure) dropUnwanted(ctx context.Context, tx *store.Tx) error {
+func (d *Attempt) dropUnwanted(ctx context.Context, tx *store.Tx) error {
 	m := &d.State
 	if !m.CampaignID.IsZero() && !m.Out {
 		ended, err := policy.SequenceEnded(ctx, tx.Session, m.ThreadID)
@@ -139,7 +139,7 @@ func (d *Departure) dropUnwanted(ctx context.Context, tx *store.Tx) error {
 }
 
 // drop takes recipients off a message. Without its main recipient, it goes to nobody.
-func (d *Departure) drop(ctx context.Context, tx *store.Tx, recipients []string, code string) error {
+func (d *Attempt) drop(ctx context.Context, tx *store.Tx, recipients []string, code string) error {
 	m := &d.State
 	for _, recipient := range recipients {
 		journal.Record(tx, d.Box.Space, access.Server(), journal.OfOutgoing(journal.MessageRejected, *m).To(recipient).Saying(code))
@@ -155,10 +155,10 @@ func (d *Departure) drop(ctx context.Context, tx *store.Tx, recipients []string,
 	})
 }
 
-func (d *Departure) claim(ctx context.Context, tx *store.Tx) error {
+func (d *Attempt) lease(ctx context.Context, tx *store.Tx) error {
 	m := &d.State
-	d.Claim = Claim{Message: m.MessageID, Space: m.SpaceID, Inbox: m.InboxID, Token: secret.Random()}
-	err := tx.ClaimInsert(ctx, db.ClaimInsertParams{MessageID: m.MessageID, Token: d.Claim.Token, LeaseSeconds: int(Lease.Seconds())})
+	d.Lease = Lease{Message: m.MessageID, Space: m.SpaceID, Inbox: m.InboxID, Token: secret.Random()}
+	err := tx.LeaseInsert(ctx, db.LeaseInsertParams{MessageID: m.MessageID, Token: d.Lease.Token, LeaseSeconds: int(LeaseSpan.Seconds())})
 	if err != nil {
 		return err
 	}
@@ -179,12 +179,12 @@ func saveHistory(ctx context.Context, tx *store.Tx, inbox id.Inbox, h pacing.His
 
 // Renew extends the claim, or returns ErrClaimLost. With finalDot it is the fence: once it has returned nil the
 // message can no longer be cancelled, and should this node die, its outcome is unknown.
-func (c Claim) Renew(ctx context.Context, database *store.DB, finalDot bool) error {
-	held, err := database.ClaimRenew(ctx, db.ClaimRenewParams{
-		MessageID: c.Message, Token: c.Token, LeaseSeconds: int(Lease.Seconds()), FinalDot: finalDot,
+func (c Lease) Renew(ctx context.Context, database *store.DB, finalDot bool) error {
+	held, err := database.LeaseRenew(ctx, db.LeaseRenewParams{
+		MessageID: c.Message, Token: c.Token, LeaseSeconds: int(LeaseSpan.Seconds()), FinalDot: finalDot,
 	})
 	if err == nil && held == 0 {
-		return ErrClaimLost
+		return ErrLeaseLost
 	}
 	return err
 }

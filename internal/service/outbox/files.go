@@ -32,7 +32,7 @@ func gather(ctx context.Context, q store.Session, caller *access.Caller, ids []i
 			files[i] = compose.File{Name: upload.Filename, ContentType: upload.ContentType, Content: upload.Content}
 			continue
 		}
-		if !store.Missing(err) || !caller.Holds(api.PermissionRead) { // or sending would be a way to read
+		if !store.Missing(err) || !caller.Has(api.PermissionRead) { // or sending would be a way to read
 			return nil, cmp.Or(store.IgnoreMissing(err), access.NotFound())
 		}
 		a, _, err := thread.OpenAttachment(ctx, q, caller, file)

@@ -25,7 +25,7 @@ var forwardPrefix = regexp.MustCompile(`(?i)^\s*(fwd?|tr)\s*:`)
 // ForwardMessage implements forward_message.
 func (t Tools) ForwardMessage(ctx context.Context, req api.ForwardMessageRequestObject) (api.ForwardMessageResponseObject, error) {
 	caller, args := access.From(ctx), *req.Body
-	if !caller.Holds(api.PermissionRead) { // its result shows the message
+	if !caller.Has(api.PermissionRead) { // its result shows the message
 		return nil, refusal.New(tools.Forbidden, "tool", "forward_message", "permissions", []api.Permission{api.PermissionRead}, "human", false)
 	}
 	read, err := thread.Read(ctx, t.DB.Session, caller, thread.Reading{}, thread.Excerpt{Message: args.MessageID, Allowance: maxForwarded})
@@ -37,7 +37,7 @@ func (t Tools) ForwardMessage(ctx context.Context, req api.ForwardMessageRequest
 	if err != nil {
 		return nil, err
 	}
-	o := order{tool: "forward_message", key: args.IdempotencyKey, dryRun: opt.Value(args.DryRun)}
+	o := call{tool: "forward_message", key: args.IdempotencyKey, dryRun: opt.Value(args.DryRun)}
 	for _, file := range original.Attachments {
 		if *args.IncludeAttachments && file.Size > 0 {
 			o.files = append(o.files, file.ID)
@@ -45,7 +45,7 @@ func (t Tools) ForwardMessage(ctx context.Context, req api.ForwardMessageRequest
 	}
 	args.IdempotencyKey, args.DryRun = nil, nil
 	o.args = args
-	o.propose = func(tx *store.Tx) (policy.Proposal, error) {
+	o.propose = func(tx *store.Tx) (policy.Submission, error) {
 		p, err := proposeFirst(ctx, tx, caller, original.InboxID, letter)
 		p.RequiresApproval = opt.Value(args.RequiresApproval)
 		return p, err

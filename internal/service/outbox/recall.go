@@ -11,7 +11,7 @@ import (
 
 // Recall takes back the inboxes' messages that are on their way but short of the final dot, for a pause or a suspension.
 func Recall(ctx context.Context, tx *store.Tx, inboxes ...id.Inbox) error {
-	recalled, err := tx.ClaimRevokeByInbox(ctx, inboxes)
+	recalled, err := tx.LeaseRevokeByInbox(ctx, inboxes)
 	if err != nil {
 		return err
 	}
@@ -26,7 +26,7 @@ func Recall(ctx context.Context, tx *store.Tx, inboxes ...id.Inbox) error {
 // RecallTo takes back the inboxes' messages that are on their way to a blocked address or domain, as a copy too.
 // Departure then takes that recipient off them.
 func RecallTo(ctx context.Context, tx *store.Tx, inboxes []id.Inbox, target string) error {
-	leaving, err := tx.ClaimListTo(ctx, db.ClaimListToParams{InboxIDs: inboxes, Target: target})
+	leaving, err := tx.LeaseListTo(ctx, db.LeaseListToParams{InboxIDs: inboxes, Target: target})
 	for _, row := range leaving {
 		if err == nil {
 			err = errors.Join(tx.InboxLock(ctx, []id.Inbox{row.InboxID}), recall(ctx, tx, row.MessageID))
@@ -37,7 +37,7 @@ func RecallTo(ctx context.Context, tx *store.Tx, inboxes []id.Inbox, target stri
 
 // recall queues a locked inbox's message again, if it is on its way but short of the final dot.
 func recall(ctx context.Context, tx *store.Tx, message id.Message) error {
-	if revoked, err := tx.ClaimRevoke(ctx, message); err != nil || revoked == 0 {
+	if revoked, err := tx.LeaseRevoke(ctx, message); err != nil || revoked == 0 {
 		return err
 	}
 	return requeueNow(ctx, tx, message)

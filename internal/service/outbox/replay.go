@@ -49,7 +49,7 @@ func findEarlier(ctx context.Context, tx *store.Tx, m db.Outbox) (earlier db.Out
 }
 
 // replay describes an earlier message as it is now, with a cursor from before it, since its answer may have come.
-func (t Tools) replay(ctx context.Context, tx *store.Tx, p policy.Proposal, earlier db.Outbox) (result api.SendResult, err error) {
+func (t Tools) replay(ctx context.Context, tx *store.Tx, p policy.Submission, earlier db.Outbox) (result api.SendResult, err error) {
 	if p.Thread, err = tx.ThreadGet(ctx, earlier.ThreadID); err != nil {
 		return result, err
 	}

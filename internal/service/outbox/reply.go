@@ -30,16 +30,16 @@ func (t Tools) ReplyToThread(ctx context.Context, req api.ReplyToThreadRequestOb
 	if err := policy.CheckContent(letter); err != nil { // before the thread's own subject, which is not the caller's doing
 		return nil, err
 	}
-	o := order{tool: "reply_to_thread", key: args.IdempotencyKey, dryRun: opt.Value(args.DryRun), sendAfter: args.SendAfter, metadata: args.Metadata, files: opt.Value(args.AttachmentIds)}
+	o := call{tool: "reply_to_thread", key: args.IdempotencyKey, dryRun: opt.Value(args.DryRun), sendAfter: args.SendAfter, metadata: args.Metadata, files: opt.Value(args.AttachmentIds)}
 	args.IdempotencyKey, args.DryRun = nil, nil
 	o.args = args
-	o.propose = func(tx *store.Tx) (policy.Proposal, error) {
+	o.propose = func(tx *store.Tx) (policy.Submission, error) {
 		p, err := proposeReply(ctx, tx, caller, args.ThreadID, letter)
 		p.RequiresApproval = opt.Value(args.RequiresApproval)
 		return p, err
 	}
-	o.address = func(tx *store.Tx, p *policy.Proposal) ([]api.Outcome, error) {
-		if err := (thread.Premise{Claim: args.Claim, LastRead: args.LastMessageID}).Check(ctx, tx, p.Thread); err != nil {
+	o.address = func(tx *store.Tx, p *policy.Submission) ([]api.Outcome, error) {
+		if err := (thread.Precondition{Claim: args.Claim, LastRead: args.LastMessageID}).Check(ctx, tx, p.Thread); err != nil {
 			return nil, err
 		}
 		if err := addressReply(ctx, tx, p, audience); err != nil || !audience.All {
@@ -52,15 +52,15 @@ func (t Tools) ReplyToThread(ctx context.Context, req api.ReplyToThreadRequestOb
 }
 
 // proposeReply locks a thread for a letter that addressReply has yet to complete.
-func proposeReply(ctx context.Context, tx *store.Tx, caller *access.Caller, threadID id.Thread, letter compose.Letter) (policy.Proposal, error) {
+func proposeReply(ctx context.Context, tx *store.Tx, caller *access.Caller, threadID id.Thread, letter compose.Letter) (policy.Submission, error) {
 	box, conversation, err := caller.LockThread(ctx, tx, threadID)
 	if err == nil && box.Deleted() {
 		err = refusal.New(tools.NotFound).Worded("deleted_inbox")
 	}
-	return policy.Proposal{Caller: caller, Box: box, Thread: conversation, Letter: letter}, err
+	return policy.Submission{Caller: caller, Box: box, Thread: conversation, Letter: letter}, err
 }
 
-func addressReply(ctx context.Context, tx *store.Tx, p *policy.Proposal, audience thread.Audience) error {
+func addressReply(ctx context.Context, tx *store.Tx, p *policy.Submission, audience thread.Audience) error {
 	letter, err := thread.Reply(ctx, tx, p.Box, p.Thread, audience, p.Letter)
 	p.Letter = onceEach(letter)
 	return err
@@ -68,7 +68,7 @@ func addressReply(ctx context.Context, tx *store.Tx, p *policy.Proposal, audienc
 
 // leaveOutBlocked takes off a reply to all whoever may not be written to, unless the call named them or nobody else
 // remains: then the rules refuse it.
-func leaveOutBlocked(ctx context.Context, tx *store.Tx, p *policy.Proposal, named []string) ([]api.Outcome, error) {
+func leaveOutBlocked(ctx context.Context, tx *store.Tx, p *policy.Submission, named []string) ([]api.Outcome, error) {
 	recipients := p.Letter.Recipients()
 	blocked, err := policy.Blocked(ctx, tx.Session, p.Box, p.Thread.ID, recipients)
 	var (

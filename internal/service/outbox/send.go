@@ -32,10 +32,10 @@ func (t Tools) SendEmail(ctx context.Context, req api.SendEmailRequestObject) (a
 	if err := policy.CheckContent(letter); err != nil {
 		return nil, err
 	}
-	o := order{tool: "send_email", inbox: args.InboxID, key: args.IdempotencyKey, dryRun: opt.Value(args.DryRun), sendAfter: args.SendAfter, metadata: args.Metadata, files: opt.Value(args.AttachmentIds)}
+	o := call{tool: "send_email", inbox: args.InboxID, key: args.IdempotencyKey, dryRun: opt.Value(args.DryRun), sendAfter: args.SendAfter, metadata: args.Metadata, files: opt.Value(args.AttachmentIds)}
 	args.IdempotencyKey, args.DryRun = nil, nil
 	o.args = args
-	o.propose = func(tx *store.Tx) (policy.Proposal, error) {
+	o.propose = func(tx *store.Tx) (policy.Submission, error) {
 		p, err := proposeFirst(ctx, tx, caller, args.InboxID, letter)
 		p.Test, p.RequiresApproval = opt.Value(args.Test), opt.Value(args.RequiresApproval)
 		return p, err
@@ -45,11 +45,11 @@ func (t Tools) SendEmail(ctx context.Context, req api.SendEmailRequestObject) (a
 }
 
 // proposeFirst completes a letter that starts a thread.
-func proposeFirst(ctx context.Context, tx *store.Tx, caller *access.Caller, inboxID id.Inbox, letter compose.Letter) (policy.Proposal, error) {
+func proposeFirst(ctx context.Context, tx *store.Tx, caller *access.Caller, inboxID id.Inbox, letter compose.Letter) (policy.Submission, error) {
 	box, err := caller.LockInbox(ctx, tx, inboxID)
 	letter.From = compose.Person{Name: box.DisplayName, Address: cmp.Or(letter.From.Address, box.Address)}
 	conversation := thread.Start(box, api.DirectionOutbound, letter.Subject, letter.To)
-	return policy.Proposal{Caller: caller, Box: box, Thread: conversation, Letter: onceEach(letter)}, err
+	return policy.Submission{Caller: caller, Box: box, Thread: conversation, Letter: onceEach(letter)}, err
 }
 
 // onceEach takes out of the copies whoever gets the letter already.

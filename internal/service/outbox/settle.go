@@ -30,7 +30,7 @@ const (
 
 // Settle ends a claim with the outcomes of its attempt, and returns the message's new state. raw is what was sent.
 // If the claim was lost it changes nothing, and returns ErrClaimLost.
-func Settle(ctx context.Context, tx *store.Tx, box access.Inbox, c Claim, outcomes []courier.Outcome, raw []byte) (db.Outbox, error) {
+func Settle(ctx context.Context, tx *store.Tx, box access.Inbox, c Lease, outcomes []courier.Outcome, raw []byte) (db.Outbox, error) {
 	m, _, err := release(ctx, tx, c, false)
 	if err != nil {
 		return m, err
@@ -49,7 +49,7 @@ func Settle(ctx context.Context, tx *store.Tx, box access.Inbox, c Claim, outcom
 }
 
 // TakeOver ends the claim of a node that has stopped renewing it, and queues the message again.
-func TakeOver(ctx context.Context, tx *store.Tx, box access.Inbox, c Claim) error {
+func TakeOver(ctx context.Context, tx *store.Tx, box access.Inbox, c Lease) error {
 	m, finalDot, err := release(ctx, tx, c, true)
 	if err != nil {
 		return err
@@ -64,10 +64,10 @@ func TakeOver(ctx context.Context, tx *store.Tx, box access.Inbox, c Claim) erro
 	return conclude(ctx, tx, box, &m, outcomes)
 }
 
-func release(ctx context.Context, tx *store.Tx, c Claim, onlyLapsed bool) (m db.Outbox, finalDot bool, err error) {
-	finalDot, err = tx.ClaimRelease(ctx, db.ClaimReleaseParams{MessageID: c.Message, Token: c.Token, OnlyLapsed: onlyLapsed})
+func release(ctx context.Context, tx *store.Tx, c Lease, onlyLapsed bool) (m db.Outbox, finalDot bool, err error) {
+	finalDot, err = tx.LeaseRelease(ctx, db.LeaseReleaseParams{MessageID: c.Message, Token: c.Token, OnlyLapsed: onlyLapsed})
 	if store.Missing(err) {
-		return m, false, ErrClaimLost
+		return m, false, ErrLeaseLost
 	}
 	if err != nil {
 		return m, false, err

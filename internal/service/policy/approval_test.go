@@ -49,7 +49,7 @@ func TestAnApprovedDraftIsStillPacedAndCheckedAgainstBlocks(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t)
 	ada := srv.Init("ada")
-	human := ada.Holding(api.PermissionApprove)
+	human := ada.WithPermissions(api.PermissionApprove)
 	thread := ada.Send("bob@outside.test").Thread.ID
 	own := ada.Draft("carl@outside.test")
 	human.Do("update_draft", Args{"message_id": own.ID, "text": "In my own words."})

@@ -19,13 +19,12 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/plan"
-	"github.com/facteur-mail/facteur/internal/service/quota"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 // Unreachable returns the refusal that a first message would get, for each of many recipients who would get one.
 func Unreachable(ctx context.Context, q store.Session, cfg *config.Config, box access.Inbox, recipients []string) (map[string]*refusal.Error, error) {
-	refused, err := duplicates(ctx, q, quota.Policy(cfg, box.Space), box, recipients)
+	refused, err := duplicates(ctx, q, space.Pacing(cfg, box.Space), box, recipients)
 	if err != nil {
 		return nil, err
 	}
@@ -62,18 +61,18 @@ type Headroom struct {
 
 // RoomToday returns the room that a caller's campaign would have today for its first messages.
 func RoomToday(ctx context.Context, q store.Session, cfg *config.Config, caller *access.Caller, box access.Inbox, sender string) (Headroom, error) {
-	account, err := plan.Of(ctx, q, cfg, box.Space)
+	account, err := space.PlanOf(ctx, q, cfg, box.Space)
 	if err != nil {
 		return Headroom{}, err
 	}
-	rule, err := HeldUnder(ctx, q, account, box, db.Outbox{Sender: sender})
+	rule, err := HaltedUnder(ctx, q, account, box, db.Outbox{Sender: sender})
 	if err != nil || rule != api.RuleNone {
 		return Headroom{Limit: string(rule)}, err
 	}
-	paced, pacedErr := pacedRoom(ctx, q, quota.Policy(cfg, box.Space), box)
+	paced, pacedErr := pacedRoom(ctx, q, space.Pacing(cfg, box.Space), box)
 	allowance, capErr := CampaignAllowance(ctx, q, caller)
 	rooms := []Headroom{paced, {allowance, string(tools.KeyDailyCap)}}
-	trial, err := quota.TrialOf(ctx, q, cfg, box.Space)
+	trial, err := space.TrialOf(ctx, q, cfg, box.Space)
 	if trial != nil && address.Domain(sender) == cfg.Domain {
 		rooms = append(rooms, Headroom{trial.Limit() - len(trial.Recipients), string(tools.TrialLimit)})
 	}
@@ -90,7 +89,7 @@ func pacedRoom(ctx context.Context, q store.Session, figures pacing.Policy, box 
 	if figures.Off {
 		return Headroom{Messages: math.MaxInt}, nil
 	}
-	tallies, err := quota.Tallies(ctx, q, box.ID)
+	tallies, err := space.Tallies(ctx, q, box.ID)
 	history, now := tallies[box.ID].History, q.Now()
 	tomorrow := clock.Midnight(now, 1, box.Space.Zone())
 	for room := 0; ; room++ {

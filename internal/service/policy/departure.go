@@ -19,8 +19,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/inbox"
-	"github.com/facteur-mail/facteur/internal/service/plan"
-	"github.com/facteur-mail/facteur/internal/service/quota"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 // Approvable refuses the approval of a draft. read is the revision that the caller read, if they say.
@@ -37,7 +36,7 @@ func Approvable(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *a
 		return err
 	}
 	if metered(m) {
-		if err := plan.Require(ctx, tx.Session, cfg, box.Space); err != nil {
+		if err := space.RequirePlan(ctx, tx.Session, cfg, box.Space); err != nil {
 			return err
 		}
 	}
@@ -47,35 +46,35 @@ func Approvable(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *a
 // metered reports whether a plan has yet to pay for a message: one to a third party that has never departed.
 func metered(m db.Outbox) bool { return pacing.Lane(m.Lane) != pacing.Own && m.DepartedAt == nil }
 
-// Held returns the rule, if any, that holds a queued message for as long as nobody acts.
-func Held(ctx context.Context, q store.Session, cfg *config.Config, box access.Inbox, m db.Outbox) (api.Rule, error) {
+// Halted returns the rule, if any, that holds a queued message for as long as nobody acts.
+func Halted(ctx context.Context, q store.Session, cfg *config.Config, box access.Inbox, m db.Outbox) (api.Rule, error) {
 	payer, err := Payer(ctx, q, cfg, box, m)
 	if err != nil {
 		return api.RuleNone, err
 	}
-	return HeldUnder(ctx, q, payer, box, m)
+	return HaltedUnder(ctx, q, payer, box, m)
 }
 
 // Payer returns the account that a message's departure counts against, which is exempt if the message is not metered.
-func Payer(ctx context.Context, q store.Session, cfg *config.Config, box access.Inbox, m db.Outbox) (plan.Account, error) {
+func Payer(ctx context.Context, q store.Session, cfg *config.Config, box access.Inbox, m db.Outbox) (space.Plan, error) {
 	if !metered(m) {
-		return plan.Account{Standing: api.StandingExempt}, nil
+		return space.Plan{Standing: api.StandingExempt}, nil
 	}
-	return plan.Of(ctx, q, cfg, box.Space)
+	return space.PlanOf(ctx, q, cfg, box.Space)
 }
 
-// HeldUnder is Held for a caller who has the message's Payer.
-func HeldUnder(ctx context.Context, q store.Session, payer plan.Account, box access.Inbox, m db.Outbox) (api.Rule, error) {
+// HaltedUnder is Held for a caller who has the message's Payer.
+func HaltedUnder(ctx context.Context, q store.Session, payer space.Plan, box access.Inbox, m db.Outbox) (api.Rule, error) {
 	lapsed, err := domainLapsed(ctx, q, box, m.Sender)
 	switch {
 	case box.Suspended():
 		return api.RuleSuspended, err
-	case box.Held():
+	case box.SendingPaused():
 		return api.RulePaused, err
 	case lapsed:
 		return api.RuleDomainSuspended, err
-	case err != nil || payer.Hold() != api.RuleNone || m.CampaignID.IsZero():
-		return payer.Hold(), err
+	case err != nil || payer.Halt() != api.RuleNone || m.CampaignID.IsZero():
+		return payer.Halt(), err
 	}
 	running, err := q.CampaignMaySend(ctx, db.CampaignMaySendParams{ID: m.CampaignID, Now: q.Now()})
 	if !running {
@@ -111,14 +110,14 @@ func Estimate(ctx context.Context, q store.Session, cfg *config.Config, box acce
 	if m.Status != api.MessageStatusQueued {
 		return pacing.Slot{At: opt.Value(m.DepartedAt), Rule: api.RuleNone}, nil
 	}
-	if rule, err := Held(ctx, q, cfg, box, m); err != nil || rule != api.RuleNone {
+	if rule, err := Halted(ctx, q, cfg, box, m); err != nil || rule != api.RuleNone {
 		return pacing.Slot{Rule: rule}, err
 	}
-	figures, lane, now := quota.Policy(cfg, box.Space), pacing.Lane(m.Lane), q.Now()
+	figures, lane, now := space.Pacing(cfg, box.Space), pacing.Lane(m.Lane), q.Now()
 	if figures.Off || lane == pacing.Own {
 		return Slot(figures, pacing.History{}, m, now), nil
 	}
-	tallies, err := quota.Tallies(ctx, q, box.ID)
+	tallies, err := space.Tallies(ctx, q, box.ID)
 	tally := tallies[box.ID]
 	alone := Slot(figures, tally.History, m, now)
 	roomForAll := lane == pacing.Answer && figures.On(tally.History, now).Answers+tally.Queued*participant.Max <= figures.Answers

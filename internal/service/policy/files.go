@@ -32,20 +32,20 @@ func FilesAllowed(space access.Space, lane pacing.Lane) error {
 }
 
 // Room returns how many more bytes a message with these attachments can take, or attachment_limit if it takes none.
-func Room(held []api.Attachment) (int, error) {
+func Room(attached []api.Attachment) (int, error) {
 	room := MaxFileBytes
-	for _, a := range held {
+	for _, a := range attached {
 		room -= a.Size
 	}
-	if len(held) >= MaxFiles || room <= 0 {
+	if len(attached) >= MaxFiles || room <= 0 {
 		return 0, refusal.New(tools.AttachmentLimit)
 	}
 	return room, nil
 }
 
 // CheckFiles refuses files that may not be added to a message which already holds others.
-func CheckFiles(ctx context.Context, q store.Session, cfg *config.Config, space access.Space, held []api.Attachment, files []compose.File) error {
-	room, err := Room(held)
+func CheckFiles(ctx context.Context, q store.Session, cfg *config.Config, space access.Space, attached []api.Attachment, files []compose.File) error {
+	room, err := Room(attached)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func CheckFiles(ctx context.Context, q store.Session, cfg *config.Config, space 
 		}
 		size += len(file.Content)
 	}
-	if size > room || len(held)+len(files) > MaxFiles {
+	if size > room || len(attached)+len(files) > MaxFiles {
 		return refusal.New(tools.AttachmentLimit)
 	}
 	return checkStorage(ctx, q, cfg, space, int64(size))

@@ -14,8 +14,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
-	"github.com/facteur-mail/facteur/internal/service/plan"
-	"github.com/facteur-mail/facteur/internal/service/quota"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
 // The loop breaker counts exchanges over this span.
@@ -39,7 +38,7 @@ func (j *judge) backlog(ctx context.Context) error {
 	if !j.Lane.Paced() {
 		limit += j.figures.Answers
 	}
-	tallies, err := quota.Tallies(ctx, j.tx.Session, j.Box.ID)
+	tallies, err := space.Tallies(ctx, j.tx.Session, j.Box.ID)
 	if tally := tallies[j.Box.ID]; tally.Drafts+tally.Queued >= limit {
 		return refusal.New(tools.QueueFull, "limit", limit).After(time.Duration(max(j.figures.SpacingMinutes, 1)) * time.Minute)
 	}
@@ -64,32 +63,32 @@ func (j *judge) keyCap(ctx context.Context) error {
 }
 
 func (j *judge) trial(ctx context.Context) error {
-	space := j.Box.Space
-	if !j.Lane.Paced() || address.Domain(j.Letter.From.Address) != j.cfg.Domain || !quota.TrialLimits(j.cfg, space).Applies {
+	s := j.Box.Space
+	if !j.Lane.Paced() || address.Domain(j.Letter.From.Address) != j.cfg.Domain || !space.TrialLimits(j.cfg, s).Applies {
 		return nil
 	}
 	if err := j.lockCounts(ctx); err != nil {
 		return err
 	}
-	trial, err := quota.TrialOf(ctx, j.tx.Session, j.cfg, space)
+	trial, err := space.TrialOf(ctx, j.tx.Session, j.cfg, s)
 	if trial == nil {
 		return err
 	}
 	j.Trial = true
 	if len(trial.Recipients) >= trial.Limit() && !slices.Contains(trial.Recipients, j.Letter.To.Address) {
 		reopens := trial.StageEnds()
-		return refusal.New(tools.TrialLimit, "limit", trial.Limit(), "at", space.Instant(reopens)).After(reopens.Sub(j.tx.Now()))
+		return refusal.New(tools.TrialLimit, "limit", trial.Limit(), "at", s.Instant(reopens)).After(reopens.Sub(j.tx.Now()))
 	}
 	return nil
 }
 
 // paid lets a space without a plan draft, and write to itself.
 func (j *judge) paid(ctx context.Context) error {
-	if j.Lane == pacing.Own || !plan.Applies(j.cfg, j.Box.Space) {
+	if j.Lane == pacing.Own || !space.NeedsPlan(j.cfg, j.Box.Space) {
 		return nil
 	}
 	if j.Hold == api.RuleNone {
-		if err := plan.Require(ctx, j.tx.Session, j.cfg, j.Box.Space); err != nil {
+		if err := space.RequirePlan(ctx, j.tx.Session, j.cfg, j.Box.Space); err != nil {
 			return err
 		}
 	}

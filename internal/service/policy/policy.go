@@ -18,12 +18,12 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/inbox"
-	"github.com/facteur-mail/facteur/internal/service/quota"
+	"github.com/facteur-mail/facteur/internal/service/space"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
-// Proposal is a message that a caller wants to send.
-type Proposal struct {
+// Submission is a message that a caller wants to send.
+type Submission struct {
 	Caller           *access.Caller
 	Box              access.Inbox
 	Thread           db.Thread // with no message yet when the proposal starts it
@@ -43,7 +43,7 @@ type Admission struct {
 
 // judge is one proposal under examination.
 type judge struct {
-	Proposal
+	Submission
 	Admission
 	tx      *store.Tx
 	cfg     *config.Config
@@ -53,8 +53,8 @@ type judge struct {
 }
 
 // Admit accepts a message, or returns the refusal of the first rule that it breaks.
-func Admit(ctx context.Context, tx *store.Tx, cfg *config.Config, p Proposal) (Admission, error) {
-	j := judge{Proposal: p, tx: tx, cfg: cfg, figures: quota.Policy(cfg, p.Box.Space), people: thread.People(p.Thread)}
+func Admit(ctx context.Context, tx *store.Tx, cfg *config.Config, p Submission) (Admission, error) {
+	j := judge{Submission: p, tx: tx, cfg: cfg, figures: space.Pacing(cfg, p.Box.Space), people: thread.People(p.Thread)}
 	for _, rule := range []func(context.Context) error{
 		j.sender, j.chooseLane, j.testRecipient, j.copies, j.onlyCopied, j.files, j.blocks, j.duplicate, j.backlog, j.keyCap, j.trial,
 		j.chooseHold, j.paid,

@@ -10,7 +10,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/mail/participant"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
-	"github.com/facteur-mail/facteur/internal/service/quota"
+	"github.com/facteur-mail/facteur/internal/service/space"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
@@ -90,7 +90,7 @@ func (j *judge) copies(ctx context.Context) error {
 		return refusal.New(tools.CcNotAllowed, "limit", participant.Max).Worded("too_many")
 	}
 	if j.Box.Space.AllowFirstMessageExtras && !j.people.Conversing() {
-		trial, err := quota.TrialOf(ctx, j.tx.Session, j.cfg, j.Box.Space) // which counts only a message's main recipient
+		trial, err := space.TrialOf(ctx, j.tx.Session, j.cfg, j.Box.Space) // which counts only a message's main recipient
 		if trial == nil || !j.Lane.Paced() || address.Domain(j.Letter.From.Address) != j.cfg.Domain {
 			return err
 		}

@@ -1,4 +1,5 @@
-// Package space owns the spaces: the tenants, each with its human and its settings.
+// Package space owns the spaces, which are the tenants, and says what each may do: its plan, its pacing figures, and
+// how much of them it has used.
 package space
 
 import (
@@ -9,11 +10,11 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
-	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/id"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
@@ -109,7 +110,7 @@ func Unmanaged(caller *access.Caller) error {
 }
 
 // Throttle counts one act of the caller's space, and refuses it past the limit.
-func Throttle(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *access.Caller, limit actlimit.Limit) error {
+func Throttle(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *access.Caller, limit limit.Acts) error {
 	if !cfg.RateLimits || caller.Operator {
 		return nil
 	}

@@ -1,4 +1,5 @@
-// Package suppression owns the list of addresses and domains that a space never writes to.
+// Package suppression owns the list of addresses and domains that a space never writes to, and fills it from
+// unsubscribes, bounces and complaints. Too many of those suspend an inbox.
 package suppression
 
 import (

@@ -26,7 +26,7 @@ func (t Tools) EscalateThread(ctx context.Context, req api.EscalateThreadRequest
 		return nil, refusal.Invalid("note", "blank")
 	}
 	result, err := t.handOver(ctx, args.ThreadID, journal.ThreadEscalated, func(tx *store.Tx, thread *db.Thread) error {
-		if err := (Premise{Claim: args.Claim, LastRead: args.LastMessageID}).Check(ctx, tx, *thread); err != nil {
+		if err := (Precondition{Claim: args.Claim, LastRead: args.LastMessageID}).Check(ctx, tx, *thread); err != nil {
 			return err
 		}
 		thread.Escalated = true
@@ -74,7 +74,7 @@ func (t Tools) handOver(ctx context.Context, threadID id.Thread, kind journal.Ki
 		if err := edit(tx, &thread); err != nil {
 			return api.EscalationResult{}, err
 		}
-		if err := errors.Join(save(ctx, tx, thread), tx.ThreadLeaseDelete(ctx, thread.ID)); err != nil {
+		if err := errors.Join(save(ctx, tx, thread), tx.ThreadClaimDelete(ctx, thread.ID)); err != nil {
 			return api.EscalationResult{}, err
 		}
 		journal.Record(tx, caller.Space, caller.Actor(), journal.OfThread(kind, thread))

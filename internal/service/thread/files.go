@@ -16,7 +16,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/content"
 )
 
 // OpenAttachment returns one of the caller's attachments, with the warnings of its message.
@@ -40,13 +39,13 @@ func Contents(ctx context.Context, q store.Session, attachments ...db.Attachment
 		files[i] = compose.File{Name: a.Filename, ContentType: a.ContentType}
 		var err error
 		if a.Part == nil {
-			if files[i].Content, err = content.OfFile(ctx, q, a.ID); err != nil {
+			if files[i].Content, err = fileBytes(ctx, q, a.ID); err != nil {
 				return nil, err
 			}
 			continue
 		}
 		if of != a.MessageID {
-			raw, err := content.OfMessage(ctx, q, a.MessageID)
+			raw, err := RawBytes(ctx, q, a.MessageID)
 			if err != nil {
 				return nil, err
 			}
@@ -115,7 +114,7 @@ var bccField = regexp.MustCompile(`(?im)^(?:resent-)?bcc[ \t]*:.*\n(?:[ \t].*\n)
 // Raw returns a message as it came or left, or nil for one that has not left. A Bcc field that a careless sender left
 // in is taken out: no recipient learns of a blind one.
 func Raw(ctx context.Context, q store.Session, message id.Message) ([]byte, error) {
-	raw, err := content.OfMessage(ctx, q, message)
+	raw, err := RawBytes(ctx, q, message)
 	end := headerEnd(raw)
 	if bccField.Match(raw[:end]) {
 		raw = append(bccField.ReplaceAll(raw[:end], nil), raw[end:]...)

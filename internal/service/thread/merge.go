@@ -1,9 +1,7 @@
 package thread
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"time"
 
@@ -17,8 +15,6 @@ const (
 	mergeInterval = time.Second
 	burst         = 50
 )
-
-var errUndo = errors.New("the change was only made for its effect on the index")
 
 // TendIndex merges new entries into the search index until ctx ends. Without it searches are right but slower, and
 // some unlucky message does the merging while it holds its inbox.
@@ -38,12 +34,8 @@ func merge(ctx context.Context, database *store.DB) error {
 	if !bursting {
 		return database.SearchMergeAll(ctx)
 	}
-	err = database.InTx(ctx, func(tx *store.Tx) error {
+	return database.DryRun(ctx, func(tx *store.Tx) error { // only its effect on the index is wanted
 		_, err := tx.SearchMergeSoFar(ctx)
-		return cmp.Or(err, errUndo)
+		return err
 	})
-	if errors.Is(err, errUndo) {
-		return nil
-	}
-	return err
 }

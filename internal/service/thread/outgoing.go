@@ -41,11 +41,11 @@ func Prefixed(prefix string, like *regexp.Regexp, subject string) string {
 // nobody else.
 func Write(ctx context.Context, tx *store.Tx, by *access.Caller, box access.Inbox, t *db.Thread, letter compose.Letter, metadata []byte) (db.Message, error) {
 	if t.Unanswered {
-		if err := tx.ThreadLeaseDelete(ctx, t.ID); err != nil {
+		if err := tx.ThreadClaimDelete(ctx, t.ID); err != nil {
 			return db.Message{}, err
 		}
 	}
-	people, byHuman := noteRecipients(box, People(*t), letter), by.Holds(api.PermissionApprove)
+	people, byHuman := noteRecipients(box, People(*t), letter), by.Has(api.PermissionApprove)
 	if byHuman {
 		people.Settle(box.Space.HumanEmail)
 	}

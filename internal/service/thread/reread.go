@@ -13,7 +13,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/content"
 )
 
 const (
@@ -56,7 +55,7 @@ func reread(ctx context.Context, database *store.DB, row db.MessageListToRereadR
 	if err != nil {
 		return err
 	}
-	raw, err := content.OfMessage(ctx, database.Session, row.ID)
+	raw, err := RawBytes(ctx, database.Session, row.ID)
 	if err != nil {
 		return err
 	}

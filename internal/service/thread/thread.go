@@ -1,4 +1,5 @@
-// Package thread owns the threads and the content of their messages. Its writers need the inbox locked.
+// Package thread owns the threads, their participants and the content of their messages, which it moves to the bucket
+// if there is one. Its writers need the inbox locked.
 package thread
 
 import (

@@ -14,7 +14,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/journal"
 )
 
-// Tools are the tools that list and tidy threads.
+// Tools are the tools that list, read and tidy threads.
 type Tools struct {
 	DB *store.DB
 }
@@ -60,20 +60,20 @@ func (t Tools) CloseThread(ctx context.Context, req api.CloseThreadRequestObject
 		if busy, err := tx.OutboxThreadBusy(ctx, thread.ID); err != nil || busy && !othersAwait {
 			return cmp.Or(err, error(refusal.New(tools.ThreadBusy)))
 		}
-		if err := (Premise{Claim: req.Body.Claim, LastRead: req.Body.LastMessageID}).Check(ctx, tx, thread); err != nil {
+		if err := (Precondition{Claim: req.Body.Claim, LastRead: req.Body.LastMessageID}).Check(ctx, tx, thread); err != nil {
 			return err
 		}
 		if result.Closed = thread.Status != api.ThreadStatusClosed; result.Closed {
 			journal.Record(tx, caller.Space, caller.Actor(), journal.OfThread(journal.ThreadClosed, thread))
 		}
 		thread.Status, thread.Unanswered = api.ThreadStatusClosed, false
-		if caller.Holds(api.PermissionApprove) { // an agent cannot take back its question by closing
+		if caller.Has(api.PermissionApprove) { // an agent cannot take back its question by closing
 			if err := endEscalation(ctx, tx, &thread, ""); err != nil {
 				return err
 			}
 		}
 		result.Thread = View(caller.Space, thread)
-		return errors.Join(save(ctx, tx, thread), tx.ThreadLeaseDelete(ctx, thread.ID))
+		return errors.Join(save(ctx, tx, thread), tx.ThreadClaimDelete(ctx, thread.ID))
 	})
 	return result, err
 }

@@ -13,7 +13,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/riverqueue/river"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/facteur-mail/facteur/gen/api"
@@ -21,7 +20,6 @@ import (
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
 	"github.com/facteur-mail/facteur/internal/platform/netguard"
-	"github.com/facteur-mail/facteur/internal/platform/safehttp"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
@@ -57,7 +55,7 @@ func (t Tools) Work(ctx context.Context, job jobs.Webhook) error {
 		record.Status = api.DeliveryStatusDelivered
 	case d.RoundAttempts < len(retries):
 		wait := retries[d.RoundAttempts]
-		record.Status, record.NextAttemptAt, again = api.DeliveryStatusPending, new(t.DB.Now().Add(wait)), river.JobSnooze(wait)
+		record.Status, record.NextAttemptAt, again = api.DeliveryStatusPending, new(t.DB.Now().Add(wait)), jobs.Snooze(wait)
 	}
 	return cmp.Or(t.DB.DeliveryRecord(ctx, record), again)
 }
@@ -106,7 +104,7 @@ func (t Tools) post(req *http.Request) (outcome string, taken bool) {
 	_, unknownName := errors.AsType[*net.DNSError](err)
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
-	case errors.Is(err, netguard.ErrForbidden), errors.Is(err, safehttp.ErrForbidden):
+	case errors.Is(err, netguard.ErrForbidden), errors.Is(err, netguard.ErrForbiddenURL):
 		return "the address is not allowed", false
 	case unknownName:
 		return "the name was not found", false

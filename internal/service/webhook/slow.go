@@ -6,8 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/riverqueue/river"
-
 	"github.com/facteur-mail/facteur/internal/platform/fair"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
@@ -22,11 +20,11 @@ const (
 // ConfineSlow keeps the spaces whose endpoints answer slowly to a part of the workers, so that their backlog does not
 // hold up everyone's events. A delivery that finds no room is put off, which does not count as an attempt.
 func ConfineSlow(work func(context.Context, jobs.Webhook) error) func(context.Context, jobs.Webhook) error {
-	slow, workers := &slowSpaces{until: map[id.Space]time.Time{}}, fair.NewShare[id.Space](slowWorkers)
+	slow, workers := &slowSpaces{until: map[id.Space]time.Time{}}, fair.NewBudget[id.Space](slowWorkers)
 	return func(ctx context.Context, job jobs.Webhook) error {
 		if slow.has(job.SpaceID) {
 			if workers.TryTake(job.SpaceID, 1) != nil {
-				return river.JobSnooze(postTimeout)
+				return jobs.Snooze(postTimeout)
 			}
 			defer workers.Give(job.SpaceID, 1)
 		}

@@ -14,14 +14,14 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
-	"github.com/facteur-mail/facteur/internal/platform/actlimit"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/cursor"
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
+	"github.com/facteur-mail/facteur/internal/platform/netguard"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
-	"github.com/facteur-mail/facteur/internal/platform/safehttp"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/journal"
@@ -32,15 +32,15 @@ import (
 const sealPurpose = "webhook secret"
 
 var (
-	cooldown = actlimit.Limit{Act: "set webhook again", Count: 1, Per: 10 * time.Second}
-	changes  = actlimit.Limit{Act: "set webhook", Count: 30, Per: clock.Day}
+	cooldown = limit.Acts{Act: "set webhook again", Count: 1, Per: 10 * time.Second}
+	changes  = limit.Acts{Act: "set webhook", Count: 30, Per: clock.Day}
 )
 
 // Tools are the webhook's tools and its workers.
 type Tools struct {
 	DB     *store.DB
 	Config *config.Config
-	Client *safehttp.Client
+	Client *netguard.HTTPClient
 	Log    *slog.Logger
 }
 
@@ -115,7 +115,7 @@ func Summary(ctx context.Context, q store.Session, caller *access.Caller) (*api.
 		return nil, store.IgnoreMissing(err)
 	}
 	target, err := url.Parse(hook.URL)
-	if err == nil && !caller.Holds(api.PermissionApprove) {
+	if err == nil && !caller.Has(api.PermissionApprove) {
 		hook.URL = target.Host
 	}
 	return &api.WebhookSummary{URL: hook.URL, SetAt: caller.Space.Instant(hook.SetAt)}, err

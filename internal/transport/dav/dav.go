@@ -27,8 +27,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
+	"github.com/facteur-mail/facteur/internal/service/calendar"
 	"github.com/facteur-mail/facteur/internal/service/credential"
-	"github.com/facteur-mail/facteur/internal/service/dav"
 )
 
 // Root is where the handler is mounted.
@@ -59,7 +59,7 @@ type exchange struct {
 	r      *http.Request
 	device credential.Device
 	// What it is about. Kind is empty for the home, and name for a collection.
-	dav.Collection
+	calendar.Collection
 	name  string
 	begun bool // its answer is on its way
 }
@@ -126,7 +126,7 @@ func (x *exchange) logIn(ctx context.Context) error {
 	}
 	var err error
 	x.device, err = x.Logins.Login(ctx, access.From(ctx).Addr, username, password, api.DeviceAccessCalendarContacts)
-	if x.Box = x.device.Box; errors.Is(err, credential.ErrRefused) {
+	if x.Box = x.device.Box; errors.Is(err, credential.ErrBadLogin) {
 		return unauthorized()
 	}
 	return err
@@ -148,10 +148,10 @@ func (x *exchange) missing() error {
 }
 
 // locate reads an address. One outside the device's own inbox is not found.
-func (x *exchange) locate(u *url.URL) (kind dav.Kind, name string, found bool) {
+func (x *exchange) locate(u *url.URL) (kind calendar.CollectionKind, name string, found bool) {
 	rest, inside := strings.CutPrefix(strings.TrimSuffix(u.EscapedPath(), "/")+"/", x.home())
 	folder, name, _ := strings.Cut(strings.TrimSuffix(rest, "/"), "/")
-	if kind = dav.Kind(folder); !inside || kind != dav.Calendar && kind != dav.Contacts {
+	if kind = calendar.CollectionKind(folder); !inside || kind != calendar.Events && kind != calendar.Cards {
 		return "", "", inside && rest == ""
 	}
 	name, err := url.PathUnescape(name)
@@ -162,13 +162,13 @@ func (x *exchange) locate(u *url.URL) (kind dav.Kind, name string, found bool) {
 
 func (x *exchange) home() string { return Root + x.Box.ID.String() + "/" }
 
-func (x *exchange) path(kind dav.Kind, name string) string {
+func (x *exchange) path(kind calendar.CollectionKind, name string) string {
 	return x.home() + string(kind) + "/" + url.PathEscape(name)
 }
 
 // write runs a change with the inbox locked, unless the password was revoked while the request was arriving.
 func (x *exchange) write(ctx context.Context, change func(*store.Tx) error) error {
-	if err := x.Logins.Recheck(ctx, x.device); errors.Is(err, credential.ErrRefused) {
+	if err := x.Logins.Recheck(ctx, x.device); errors.Is(err, credential.ErrBadLogin) {
 		return unauthorized()
 	} else if err != nil {
 		return err

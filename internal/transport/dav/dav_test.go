@@ -21,7 +21,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/dav"
+	"github.com/facteur-mail/facteur/internal/service/calendar"
 )
 
 const tuesday = "DTSTART:20270105T130000Z"
@@ -85,7 +85,7 @@ func TestWhatADeviceStoredComesBackByteForByte(t *testing.T) {
 	box, err := access.OpenInbox(t.Context(), p.Server.DB.Session, p.agent.Inbox.ID)
 	p.Server.Must(err)
 	var exported []string
-	for o, err := range dav.Everything(t.Context(), p.Server.DB.Session, box) {
+	for o, err := range calendar.AllObjects(t.Context(), p.Server.DB.Session, box) {
 		p.Server.Must(err)
 		exported = append(exported, string(o.Content))
 	}
@@ -141,7 +141,7 @@ func TestBadInputIsTurnedDownAndChangesNothing(t *testing.T) {
 		{403, "PUT", "calendar/b.ics", event(strings.Repeat("u", 1001), tuesday), "UID"},
 		{403, "PUT", "contacts/b.vcf", card("Bob") + card("Eve"), "valid-address-data"},
 		{409, "PUT", "calendar/b.ics", event("a", tuesday), "calendar/a.ics"},
-		{413, "PUT", "contacts/b.vcf", card(strings.Repeat("b", dav.MaxSize)), "max-resource-size"},
+		{413, "PUT", "contacts/b.vcf", card(strings.Repeat("b", calendar.MaxObjectSize)), "max-resource-size"},
 		{404, "PUT", "calendar/a%00.ics", event("b", tuesday), ""},
 		{404, "PUT", "calendar/x/b.ics", event("b", tuesday), ""},
 		{405, "DELETE", "calendar/", "", ""},
@@ -156,7 +156,7 @@ func TestBadInputIsTurnedDownAndChangesNothing(t *testing.T) {
 	}
 	apptest.Equal(t, "changes", p.sync("calendar/", token, "").names(), "")
 
-	_, err := p.Server.DB.Pool.Exec(t.Context(), "UPDATE dav_collections SET items = $1, changes = 500000", dav.MaxItems)
+	_, err := p.Server.DB.Pool.Exec(t.Context(), "UPDATE dav_collections SET items = $1, changes = 500000", calendar.MaxItems)
 	p.Server.Must(err)
 	p.expect(507, "PUT", "calendar/b.ics", event("b", tuesday))
 	p.agent.Refused(tools.InvalidArgument, "save_calendar_event", p.args("summary", "More", "start", "2027-01-05"))
@@ -197,8 +197,8 @@ func TestListingsCrossTheirPages(t *testing.T) {
 	p.Server.Must(p.Server.DB.InTx(t.Context(), func(tx *store.Tx) error {
 		box, err := access.LockInbox(t.Context(), tx, p.agent.Inbox.ID)
 		for i := 0; i < count && err == nil; i++ {
-			blank := dav.Object{DavObject: db.DavObject{Name: fmt.Sprint(i)}}
-			_, err = dav.Collection{Box: box, Kind: dav.Calendar}.Put(t.Context(), tx, blank, []byte(event(blank.Name, tuesday)))
+			blank := calendar.Object{DavObject: db.DavObject{Name: fmt.Sprint(i)}}
+			_, err = calendar.Collection{Box: box, Kind: calendar.Events}.Put(t.Context(), tx, blank, []byte(event(blank.Name, tuesday)))
 			fmt.Fprintf(&hrefs, "<href>%d</href>", i)
 		}
 		return err

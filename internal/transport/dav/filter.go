@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/facteur-mail/facteur/internal/mail/ical"
-	"github.com/facteur-mail/facteur/internal/service/dav"
+	"github.com/facteur-mail/facteur/internal/service/calendar"
 )
 
 type span struct{ from, to time.Time }
@@ -79,8 +79,8 @@ func (f filter) eventSpan() *span {
 	return nil
 }
 
-func (f filter) admits(collection dav.Collection, o dav.Object) bool {
-	if collection.Kind == dav.Contacts {
+func (f filter) admits(collection calendar.Collection, o calendar.Object) bool {
+	if collection.Kind == calendar.Cards {
 		card, err := ical.Parse(o.Content)
 		return err == nil && f.passes(matcher{}.props(f, card))
 	}

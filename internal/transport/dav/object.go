@@ -16,7 +16,6 @@ import (
 
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/calendar"
-	"github.com/facteur-mail/facteur/internal/service/dav"
 )
 
 // dialect is what differs between CalDAV and CardDAV.
@@ -26,8 +25,8 @@ type dialect struct {
 	data                 string
 }
 
-func dialectOf(kind dav.Kind) dialect {
-	if kind == dav.Calendar {
+func dialectOf(kind calendar.CollectionKind) dialect {
+	if kind == calendar.Events {
 		return dialect{nsCalDAV, "text/calendar", "calendar", "calendar-data"}
 	}
 	return dialect{nsCardDAV, "text/vcard", "addressbook", "address-data"}
@@ -35,7 +34,7 @@ func dialectOf(kind dav.Kind) dialect {
 
 func (d dialect) name(local string) xml.Name { return xml.Name{Space: d.namespace, Local: local} }
 
-func etag(o dav.Object) string { return `"` + o.Etag + `"` }
+func etag(o calendar.Object) string { return `"` + o.Etag + `"` }
 
 func (x *exchange) get(ctx context.Context) error {
 	o, err := x.Get(ctx, x.DB.Session, x.name)
@@ -53,16 +52,16 @@ func (x *exchange) get(ctx context.Context) error {
 }
 
 func (x *exchange) put(ctx context.Context) error {
-	content, err := io.ReadAll(io.LimitReader(x.r.Body, dav.MaxSize+1))
+	content, err := io.ReadAll(io.LimitReader(x.r.Body, calendar.MaxObjectSize+1))
 	if err != nil {
 		return unreadable(err)
 	}
-	var before, after dav.Object
+	var before, after calendar.Object
 	err = x.write(ctx, func(tx *store.Tx) (err error) {
 		if before, err = x.current(ctx, tx); err != nil {
 			return err
 		}
-		if after, err = x.Put(ctx, tx, before, content); err != nil || x.Kind != dav.Calendar {
+		if after, err = x.Put(ctx, tx, before, content); err != nil || x.Kind != calendar.Events {
 			return x.turnDown(err)
 		}
 		return calendar.NoteAnswer(ctx, tx, x.Config, x.device, before, after)
@@ -82,15 +81,15 @@ func (x *exchange) put(ctx context.Context) error {
 // turnDown gives the store's refusals the preconditions of RFC 4791 §5.3.2.1, RFC 6352 §6.3.2.1 and RFC 4331 §6.
 func (x *exchange) turnDown(err error) error {
 	d := dialectOf(x.Kind)
-	if taken, ok := errors.AsType[dav.UIDTakenError](err); ok {
+	if taken, ok := errors.AsType[calendar.UIDTakenError](err); ok {
 		return &faultError{http.StatusConflict, element(d.name("no-uid-conflict"), href(x.path(x.Kind, taken.By))), err.Error()}
 	}
 	switch {
-	case errors.Is(err, dav.ErrInvalid):
+	case errors.Is(err, calendar.ErrInvalid):
 		return &faultError{http.StatusForbidden, element(d.name("valid-"+d.data), ""), err.Error()}
-	case errors.Is(err, dav.ErrTooLarge):
+	case errors.Is(err, calendar.ErrTooLarge):
 		return &faultError{http.StatusRequestEntityTooLarge, element(d.name("max-resource-size"), ""), err.Error()}
-	case errors.Is(err, dav.ErrFull):
+	case errors.Is(err, calendar.ErrFull):
 		return &faultError{http.StatusInsufficientStorage, element(inDAV("quota-not-exceeded"), ""), err.Error()}
 	}
 	return err
@@ -111,7 +110,7 @@ func (x *exchange) delete(ctx context.Context) error {
 }
 
 // current returns the object that a write is about, if the request's conditions hold (RFC 9110 §13.2).
-func (x *exchange) current(ctx context.Context, tx *store.Tx) (dav.Object, error) {
+func (x *exchange) current(ctx context.Context, tx *store.Tx) (calendar.Object, error) {
 	o, err := x.Get(ctx, tx.Session, x.name)
 	matches := func(header string) bool {
 		return o.Exists() && slices.ContainsFunc(strings.Split(strings.Join(x.r.Header.Values(header), ","), ","), func(tag string) bool {

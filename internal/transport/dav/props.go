@@ -14,7 +14,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/mail/ical"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/platform/text"
-	"github.com/facteur-mail/facteur/internal/service/dav"
+	"github.com/facteur-mail/facteur/internal/service/calendar"
 )
 
 const maxProperty = 64 << 10 // bytes: room for a time zone with all its history
@@ -91,7 +91,7 @@ func (x *exchange) propfind(ctx context.Context) error {
 		}
 	default:
 		if answer.add(x.home(), asked.of(x.homeProperties())); deep {
-			err = errors.Join(x.addCollection(ctx, answer, asked, dav.Calendar), x.addCollection(ctx, answer, asked, dav.Contacts))
+			err = errors.Join(x.addCollection(ctx, answer, asked, calendar.Events), x.addCollection(ctx, answer, asked, calendar.Cards))
 		}
 	}
 	if err != nil {
@@ -121,8 +121,8 @@ func privileges(names ...string) string {
 	return "<d:privilege><d:" + strings.Join(names, "/></d:privilege><d:privilege><d:") + "/></d:privilege>"
 }
 
-func (x *exchange) addCollection(ctx context.Context, answer multistatus, asked selection, kind dav.Kind) error {
-	state, err := dav.Collection{Box: x.Box, Kind: kind}.State(ctx, x.DB.Session)
+func (x *exchange) addCollection(ctx context.Context, answer multistatus, asked selection, kind calendar.CollectionKind) error {
+	state, err := calendar.Collection{Box: x.Box, Kind: kind}.State(ctx, x.DB.Session)
 	if err != nil {
 		return err
 	}
@@ -134,7 +134,7 @@ func (x *exchange) addCollection(ctx context.Context, answer multistatus, asked 
 	for _, report := range []xml.Name{inDAV("sync-collection"), d.name(d.noun + "-query"), d.name(d.noun + "-multiget")} {
 		reports += "<d:supported-report><d:report>" + element(report, "") + "</d:report></d:supported-report>"
 	}
-	token := syncToken(dav.Mark{Objects: state.Changes, Deletions: state.Changes})
+	token := syncToken(calendar.SyncMark{Objects: state.Changes, Deletions: state.Changes})
 	properties := []property{
 		{inDAV("resourcetype"), "<d:collection/>" + element(d.name(d.noun), "")},
 		{inDAV("current-user-principal"), href(x.home())},
@@ -143,7 +143,7 @@ func (x *exchange) addCollection(ctx context.Context, answer multistatus, asked 
 		{inDAV("supported-report-set"), reports},
 		{inDAV("sync-token"), token},
 		{xml.Name{Space: nsServer, Local: "getctag"}, token},
-		{d.name("max-resource-size"), strconv.Itoa(dav.MaxSize)},
+		{d.name("max-resource-size"), strconv.Itoa(calendar.MaxObjectSize)},
 		supported(kind),
 	}
 	for _, name := range settable {
@@ -155,8 +155,8 @@ func (x *exchange) addCollection(ctx context.Context, answer multistatus, asked 
 	return nil
 }
 
-func supported(kind dav.Kind) property {
-	if kind == dav.Calendar {
+func supported(kind calendar.CollectionKind) property {
+	if kind == calendar.Events {
 		return property{inCalDAV("supported-calendar-component-set"), `<comp name="VEVENT"/><comp name="VTODO"/><comp name="VJOURNAL"/>`}
 	}
 	return property{
@@ -166,14 +166,14 @@ func supported(kind dav.Kind) property {
 }
 
 // asAsked adds their content to objects if the request wants it.
-func (x *exchange) asAsked(ctx context.Context, asked selection, objects dav.Objects) dav.Objects {
+func (x *exchange) asAsked(ctx context.Context, asked selection, objects calendar.Objects) calendar.Objects {
 	if d := dialectOf(x.Kind); asked.find(d.name(d.data)) == nil {
 		return objects
 	}
 	return x.WithContent(ctx, x.DB.Session, objects)
 }
 
-func (x *exchange) addObjects(ctx context.Context, answer multistatus, asked selection, objects dav.Objects) error {
+func (x *exchange) addObjects(ctx context.Context, answer multistatus, asked selection, objects calendar.Objects) error {
 	for o, err := range x.asAsked(ctx, asked, objects) {
 		if err != nil {
 			return err
@@ -183,7 +183,7 @@ func (x *exchange) addObjects(ctx context.Context, answer multistatus, asked sel
 	return nil
 }
 
-func (x *exchange) addObject(answer multistatus, asked selection, o dav.Object) {
+func (x *exchange) addObject(answer multistatus, asked selection, o calendar.Object) {
 	if !o.Exists() {
 		answer.add(x.path(x.Kind, o.Name), status(http.StatusNotFound))
 		return
@@ -203,10 +203,10 @@ func (x *exchange) addObject(answer multistatus, asked selection, o dav.Object) 
 }
 
 // expanded returns an event's occurrences if they are asked for and not too many, and else the object as it is stored.
-func (x *exchange) expanded(o dav.Object, expand *node) []byte {
+func (x *exchange) expanded(o calendar.Object, expand *node) []byte {
 	if span, err := spanOf(expand); expand != nil && err == nil {
 		if c, err := ical.Read(o.Content, x.Box.Space.Zone()); err == nil {
-			if occurrences := c.Expanded(span.from, span.to, dav.MaxSize); occurrences != nil {
+			if occurrences := c.Expanded(span.from, span.to, calendar.MaxObjectSize); occurrences != nil {
 				return occurrences
 			}
 		}

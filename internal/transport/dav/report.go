@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/facteur-mail/facteur/internal/service/dav"
+	"github.com/facteur-mail/facteur/internal/service/calendar"
 )
 
 const markForm = "urn:facteur:sync:%d:%d"
@@ -32,7 +32,9 @@ func (x *exchange) report(ctx context.Context) error {
 	return violated(inDAV("supported-report"))
 }
 
-func syncToken(mark dav.Mark) string { return fmt.Sprintf(markForm, mark.Objects, mark.Deletions) }
+func syncToken(mark calendar.SyncMark) string {
+	return fmt.Sprintf(markForm, mark.Objects, mark.Deletions)
+}
 
 // sync tells what has changed since a token (RFC 6578 §3). What changes while it answers comes with the next one.
 func (x *exchange) sync(ctx context.Context, request *node) error {
@@ -40,17 +42,17 @@ func (x *exchange) sync(ctx context.Context, request *node) error {
 	if err != nil {
 		return err
 	}
-	since := dav.Mark{Deletions: state.Changes}
+	since := calendar.SyncMark{Deletions: state.Changes}
 	if token := request.child("sync-token").text(); token != "" {
 		if _, err := fmt.Sscanf(token, markForm, &since.Objects, &since.Deletions); err != nil || !since.Remembered(state) {
 			return violated(inDAV("valid-sync-token"))
 		}
 	}
-	reached, left := dav.Mark{Objects: state.Changes, Deletions: state.Changes}, limitOf(request)
-	upToLimit := func(yield func(dav.Object, error) bool) {
+	reached, left := calendar.SyncMark{Objects: state.Changes, Deletions: state.Changes}, limitOf(request)
+	upToLimit := func(yield func(calendar.Object, error) bool) {
 		for o, err := range x.Changes(ctx, x.DB.Session, since, state.Changes) {
 			if left--; left < 0 && err == nil {
-				reached = dav.Mark{Objects: o.Change - 1, Deletions: max(since.Deletions, o.Change-1)}
+				reached = calendar.SyncMark{Objects: o.Change - 1, Deletions: max(since.Deletions, o.Change-1)}
 				return
 			}
 			if !yield(o, err) {
@@ -113,7 +115,7 @@ func (x *exchange) query(ctx context.Context, request *node) error {
 	candidates := x.List(ctx, x.DB.Session)
 	if x.name != "" {
 		candidates = x.Named(ctx, x.DB.Session, []string{x.name})
-	} else if span := f.eventSpan(); span != nil && x.Kind == dav.Calendar {
+	} else if span := f.eventSpan(); span != nil && x.Kind == calendar.Events {
 		candidates = x.During(ctx, x.DB.Session, span.from, span.to, false)
 	}
 	asked, answer, left := selectionOf(request), x.multistatus(), limitOf(request)

@@ -12,7 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/facteur-mail/facteur/internal/service/dav"
+	"github.com/facteur-mail/facteur/internal/service/calendar"
 )
 
 const (
@@ -61,7 +61,7 @@ func readXML(body io.Reader) (*node, error) {
 			} else {
 				others++
 			}
-			if others > maxElements || hrefs > dav.MaxItems || len(token.Name.Space)+len(token.Name.Local) > maxTag {
+			if others > maxElements || hrefs > calendar.MaxItems || len(token.Name.Space)+len(token.Name.Local) > maxTag {
 				return nil, fault(http.StatusRequestEntityTooLarge, "the request has too many elements, or too long a one")
 			}
 			// The decoder checks a name with its prefix, and an answer repeats it without.

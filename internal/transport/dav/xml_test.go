@@ -5,7 +5,7 @@ import (
 	"encoding/xml"
 	"testing"
 
-	"github.com/facteur-mail/facteur/internal/service/dav"
+	"github.com/facteur-mail/facteur/internal/service/calendar"
 )
 
 func FuzzARequestGetsAWellFormedAnswer(f *testing.F) {
@@ -18,7 +18,7 @@ func FuzzARequestGetsAWellFormedAnswer(f *testing.F) {
 			return
 		}
 		if query, err := filterOf(request.child("filter")); err == nil {
-			query.admits(dav.Collection{Kind: dav.Contacts}, dav.Object{Content: []byte("BEGIN:VCARD\nFN;A=b:Bob\nEND:VCARD")})
+			query.admits(calendar.Collection{Kind: calendar.Cards}, calendar.Object{Content: []byte("BEGIN:VCARD\nFN;A=b:Bob\nEND:VCARD")})
 		}
 		answer := "<r>" + selectionOf(request).of([]property{{inDAV("getetag"), "1"}}) + "</r>"
 		if err := xml.Unmarshal([]byte(answer), new(struct{})); err != nil {

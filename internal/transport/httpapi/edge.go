@@ -10,9 +10,9 @@ import (
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/fair"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/requestid"
-	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
 )
@@ -28,18 +28,18 @@ type Edge struct {
 	*Gate
 	cfg            *config.Config
 	keys           *access.Authenticator
-	keyless, keyed *requestlimit.Limiter
-	requests       *fair.Share[netip.Prefix]
-	memory         *fair.Share[fair.Party]
+	keyless, keyed *limit.Limiter
+	requests       *fair.Budget[netip.Prefix]
+	memory         *fair.Budget[fair.Party]
 }
 
 // NewEdge returns the edge in front of a gate.
 func NewEdge(gate *Gate, database *store.DB, cfg *config.Config) *Edge {
 	return &Edge{
 		Gate: gate, cfg: cfg, keys: access.NewAuthenticator(database),
-		keyless:  requestlimit.New(database, requestlimit.Limit{Act: "call without a key", PerMinute: keylessRate, Lease: 5}),
-		keyed:    requestlimit.New(database, requestlimit.Limit{Act: "call", PerMinute: keyedRate, Lease: 30}),
-		requests: fair.NewShare[netip.Prefix](maxRequests), memory: fair.NewShare[fair.Party](callMemory),
+		keyless:  limit.NewLimiter(database, limit.Requests{Act: "call without a key", PerMinute: keylessRate, Lease: 5}),
+		keyed:    limit.NewLimiter(database, limit.Requests{Act: "call", PerMinute: keyedRate, Lease: 30}),
+		requests: fair.NewBudget[netip.Prefix](maxRequests), memory: fair.NewBudget[fair.Party](callMemory),
 	}
 }
 
@@ -58,7 +58,7 @@ func (e *Edge) Receive(next http.Handler) http.Handler {
 	next = recoverPanics(e.Gate, next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		visitor := &access.Caller{Language: language(r, e.cfg.Language), Addr: e.clientAddr(r)}
-		network := requestlimit.Network(visitor.Addr)
+		network := limit.Network(visitor.Addr)
 		r = r.WithContext(fair.For(access.WithCaller(r.Context(), visitor), fair.Party{Network: network}))
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
@@ -99,7 +99,7 @@ func (e *Edge) Charge(caller *access.Caller) error {
 }
 
 // Count counts one request against a limit, unless rate limits are off.
-func (e *Edge) Count(limiter *requestlimit.Limiter, caller *access.Caller) error {
+func (e *Edge) Count(limiter *limit.Limiter, caller *access.Caller) error {
 	if !e.cfg.RateLimits {
 		return nil
 	}

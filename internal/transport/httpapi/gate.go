@@ -118,7 +118,7 @@ func headerText(value string) string {
 
 // Permits refuses a tool to a caller who lacks its permissions, or whose space is in the wrong state.
 func Permits(caller *access.Caller, tool *tools.Tool) error {
-	holds := func(p tools.Permission) bool { return caller.Holds(api.Permission(p)) }
+	holds := func(p tools.Permission) bool { return caller.Has(api.Permission(p)) }
 	switch {
 	case len(tool.Permissions) > 0 && !slices.ContainsFunc(tool.Permissions, holds):
 		humanOnly := slices.Equal(tool.Permissions, []tools.Permission{tools.Approve})

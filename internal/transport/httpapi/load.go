@@ -8,8 +8,8 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/fair"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
-	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/service/access"
 )
 
@@ -29,7 +29,7 @@ const (
 func (e *Edge) ServeAs(caller *access.Caller, next http.Handler, w http.ResponseWriter, r *http.Request) error {
 	party := fair.Party{Space: caller.Space.ID}
 	if caller.Anonymous() {
-		party.Network = requestlimit.Network(caller.Addr)
+		party.Network = limit.Network(caller.Addr)
 	}
 	if err := e.memory.TryTake(party, callWeight); err != nil {
 		return overloaded(err)
@@ -56,7 +56,7 @@ func overloaded(cause error) error {
 // weighedBody takes memory as its bytes arrive, so a slow sender holds only what it has sent.
 type weighedBody struct {
 	io.ReadCloser
-	memory *fair.Share[fair.Party]
+	memory *fair.Budget[fair.Party]
 	party  fair.Party
 	weight int
 }

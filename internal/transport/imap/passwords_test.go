@@ -43,7 +43,7 @@ func TestTheThreeToolsShareTheirRefusals(t *testing.T) {
 		}
 	}
 	allRefuse(tools.Unauthorized, 401, srv.Client(""))
-	allRefuse(tools.Forbidden, 403, human.Holding(api.PermissionRead, api.PermissionSend, api.PermissionManageInboxes).Client)
+	allRefuse(tools.Forbidden, 403, human.WithPermissions(api.PermissionRead, api.PermissionSend, api.PermissionManageInboxes).Client)
 	allRefuse(tools.NotFound, 404, srv.Init("eve").Human().Client)
 	allRefuse(tools.AppPasswordsUnavailable, 503, human.On(srv.Node("IMAP_ADDR=off", "DAV=off")))
 	human.On(srv.Node("IMAP_ADDR=off")).Refused(tools.AppPasswordsUnavailable, "create_app_password", Args{"inbox_id": p.InboxID, "access": "mail_read"})

@@ -15,7 +15,7 @@ import (
 	"github.com/emersion/go-imap/v2/imapserver"
 
 	"github.com/facteur-mail/facteur/internal/platform/id"
-	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/credential"
 )
@@ -67,7 +67,7 @@ func (s *Server) admit(ctx context.Context, conn *imapserver.Conn) (*session, er
 	c.ctx, c.end = context.WithCancel(ctx)
 
 	// Loopback has no limit of its own: it may be a proxy for everyone.
-	if !s.total.take(c.ctx, struct{}{}, maxConnections) || !c.peer.IsLoopback() && !s.byNetwork.take(c.ctx, requestlimit.Network(c.peer), maxPerNetwork) {
+	if !s.total.take(c.ctx, struct{}{}, maxConnections) || !c.peer.IsLoopback() && !s.byNetwork.take(c.ctx, limit.Network(c.peer), maxPerNetwork) {
 		c.end()
 		return nil, &imap.Error{Type: imap.StatusResponseTypeBye, Code: imap.ResponseCodeUnavailable, Text: "Too many connections, try again later"}
 	}

@@ -42,7 +42,7 @@ func no(code imap.ResponseCode, text string) error {
 
 func (s *session) Login(username, password string) error {
 	device, err := s.server.Logins.Login(s.ctx, s.peer, username, password, api.DeviceAccessMailRead)
-	if errors.Is(err, credential.ErrRefused) {
+	if errors.Is(err, credential.ErrBadLogin) {
 		return imapserver.ErrAuthFailed
 	}
 	if err != nil {
@@ -59,14 +59,14 @@ func (s *session) Login(username, password string) error {
 
 // watch cuts the connection when its password is revoked, whatever it is doing.
 func (s *session) watch() {
-	_ = s.server.DB.Hub.Await(s.ctx, credential.Topic(s.device.Box.ID), forever, func() (bool, error) {
-		return errors.Is(s.recheck(), credential.ErrRefused), nil // after any other failure, it looks again
+	_ = s.server.DB.Hub.Await(s.ctx, credential.AppPasswordTopic(s.device.Box.ID), forever, func() (bool, error) {
+		return errors.Is(s.recheck(), credential.ErrBadLogin), nil // after any other failure, it looks again
 	})
 }
 
 func (s *session) recheck() error {
 	err := s.server.Logins.Recheck(s.ctx, s.device)
-	if errors.Is(err, credential.ErrRefused) {
+	if errors.Is(err, credential.ErrBadLogin) {
 		s.cut(revoked)
 	}
 	return err

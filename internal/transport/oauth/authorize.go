@@ -7,7 +7,7 @@ import (
 	"regexp"
 
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/connection"
+	"github.com/facteur-mail/facteur/internal/service/credential"
 	"github.com/facteur-mail/facteur/internal/transport/ui"
 )
 
@@ -20,15 +20,15 @@ type request struct {
 	path     string // with its query
 	issuer   string
 	params   url.Values
-	client   connection.Client
-	redirect connection.Redirect // zero until it is known to be the client's
+	client   credential.OAuthClient
+	redirect credential.Redirect // zero until it is known to be the client's
 }
 
 // authorize shows the consent page, and takes its answer. The human is signed in, so no stranger can have us fetch
 // a client's document.
 func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 	req, err := s.readRequest(r)
-	switch fault, isFault := errors.AsType[*connection.OAuthError](err); {
+	switch fault, isFault := errors.AsType[*credential.OAuthError](err); {
 	case isFault: // anyone can register an address, so we send nobody there unasked (RFC 9700 §4.11.2)
 		ui.Render(w, r, http.StatusBadRequest, faultPage(req, fault))
 	case err != nil:
@@ -42,25 +42,25 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) readRequest(r *http.Request) (req request, err error) {
 	req = request{Caller: access.From(r.Context()), path: r.URL.RequestURI(), issuer: s.issuer(r), params: r.URL.Query()}
-	if req.client, err = s.desk.FindClient(r.Context(), req.params.Get("client_id")); err != nil {
+	if req.client, err = s.oauth.FindClient(r.Context(), req.params.Get("client_id")); err != nil {
 		return req, err
 	}
 	if req.redirect, err = req.client.Redirect(req.params.Get("redirect_uri")); err != nil {
 		return req, err
 	}
 	if req.params.Get("response_type") != codeResponse {
-		return req, connection.Fault(connection.UnsupportedResponseType, "response_type must be "+codeResponse)
+		return req, credential.NewOAuthError(credential.UnsupportedResponseType, "response_type must be "+codeResponse)
 	}
 	if req.params.Get("code_challenge_method") != challengeMethod || !challengeForm.MatchString(req.params.Get("code_challenge")) {
-		return req, connection.Fault(connection.InvalidRequest, "a code_challenge is required, with the code_challenge_method "+challengeMethod)
+		return req, credential.NewOAuthError(credential.InvalidRequest, "a code_challenge is required, with the code_challenge_method "+challengeMethod)
 	}
 	return req, s.checkParams(r, req.params)
 }
 
 func (s *Server) decide(w http.ResponseWriter, r *http.Request, req request) {
-	reply := url.Values{"error": {connection.AccessDenied}}
+	reply := url.Values{"error": {credential.AccessDenied}}
 	if r.PostFormValue("decision") == "allow" {
-		code, err := s.desk.Consent(r.Context(), req.Caller, req.client, req.redirect, req.params.Get("code_challenge"))
+		code, err := s.oauth.Consent(r.Context(), req.Caller, req.client, req.redirect, req.params.Get("code_challenge"))
 		if err != nil {
 			s.sessions.Fail(w, r, err)
 			return

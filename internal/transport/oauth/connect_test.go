@@ -202,7 +202,7 @@ func TestSessionsAndConnectionsAreNotAmongTheTwentyKeys(t *testing.T) {
 	assistant.Connect()
 	apptest.Equal(t, "after a 21st", []any{len(connections(human)), works(srv, used.Access), works(srv, idle.Access)}, []any{20, true, false})
 	for range 17 {
-		ada.Holding(api.PermissionRead)
+		ada.WithPermissions(api.PermissionRead)
 	}
 	human.Do("create_key", Args{"name": "the twentieth"})
 	human.Refused(tools.KeyLimit, "create_key", Args{"name": "one more"})

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"net/url"
 
-	"github.com/facteur-mail/facteur/internal/service/connection"
+	"github.com/facteur-mail/facteur/internal/service/credential"
 	"github.com/facteur-mail/facteur/internal/transport/session"
 	"github.com/facteur-mail/facteur/internal/transport/ui"
 )
@@ -263,7 +263,7 @@ func consentPage(req request) templ.Component {
 	})
 }
 
-func faultPage(req request, fault *connection.OAuthError) templ.Component {
+func faultPage(req request, fault *credential.OAuthError) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/connection"
+	"github.com/facteur-mail/facteur/internal/service/credential"
 )
 
 type object = map[string]any
@@ -41,9 +41,9 @@ func (s *Server) describeServer(w http.ResponseWriter, r *http.Request) {
 		"response_modes_supported":                       []string{"query"},
 		"grant_types_supported":                          []string{codeGrant, refreshGrant},
 		"code_challenge_methods_supported":               []string{challengeMethod},
-		"token_endpoint_auth_methods_supported":          connection.AuthMethods(),
-		"revocation_endpoint_auth_methods_supported":     connection.AuthMethods(),
+		"token_endpoint_auth_methods_supported":          credential.AuthMethods(),
+		"revocation_endpoint_auth_methods_supported":     credential.AuthMethods(),
 		"authorization_response_iss_parameter_supported": true,
-		"client_id_metadata_document_supported":          s.desk.Config.Live, // a sandbox fetches nothing, so its clients must register
+		"client_id_metadata_document_supported":          s.oauth.Config.Live, // a sandbox fetches nothing, so its clients must register
 	})
 }

@@ -13,10 +13,10 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
-	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/connection"
+	"github.com/facteur-mail/facteur/internal/service/credential"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
 	"github.com/facteur-mail/facteur/internal/transport/session"
 )
@@ -42,12 +42,12 @@ const (
 type Server struct {
 	edge     *httpapi.Edge
 	sessions *session.Sessions
-	desk     connection.Desk
+	oauth    credential.OAuth
 }
 
 // NewServer returns the server of requests that have been through the edge's Receive.
-func NewServer(edge *httpapi.Edge, sessions *session.Sessions, desk connection.Desk) *Server {
-	return &Server{edge: edge, sessions: sessions, desk: desk}
+func NewServer(edge *httpapi.Edge, sessions *session.Sessions, oauth credential.OAuth) *Server {
+	return &Server{edge: edge, sessions: sessions, oauth: oauth}
 }
 
 // Routes adds the OAuth endpoints, and serves mcp at /connect to the holders of their tokens.
@@ -63,9 +63,9 @@ func (s *Server) Routes(router chi.Router, mcp http.Handler) {
 	open(http.MethodGet, resourceMetadataPath, s.describeResource)
 	open(http.MethodGet, resourceMetadataPath+connectPath, s.describeResource)
 	open(http.MethodGet, serverMetadataPath, s.describeServer)
-	open(http.MethodPost, registerPath, s.endpoint(requestlimit.Limit{Act: "register a client", PerMinute: registerRate, Lease: 1}, s.register))
-	open(http.MethodPost, tokenPath, s.endpoint(requestlimit.Limit{Act: "ask for a token", PerMinute: tokenRate, Lease: 1}, s.token))
-	open(http.MethodPost, revokePath, s.endpoint(requestlimit.Limit{Act: "revoke a token", PerMinute: tokenRate, Lease: 1}, s.revoke))
+	open(http.MethodPost, registerPath, s.endpoint(limit.Requests{Act: "register a client", PerMinute: registerRate, Lease: 1}, s.register))
+	open(http.MethodPost, tokenPath, s.endpoint(limit.Requests{Act: "ask for a token", PerMinute: tokenRate, Lease: 1}, s.token))
+	open(http.MethodPost, revokePath, s.endpoint(limit.Requests{Act: "revoke a token", PerMinute: tokenRate, Lease: 1}, s.revoke))
 }
 
 // anyOrigin lets a client that runs in a browser call an endpoint. None of these reads a cookie.
@@ -80,7 +80,7 @@ func anyOrigin(next http.Handler) http.Handler {
 // identify admits only a connection, and tells anyone else where to get one (RFC 9728 §5.1).
 func (s *Server) identify(next http.Handler) http.Handler {
 	authenticate := func(ctx context.Context, token string) (*access.Caller, error) {
-		return access.AuthenticateConnection(ctx, s.desk.DB.Session, token)
+		return access.AuthenticateConnection(ctx, s.oauth.DB.Session, token)
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		caller, err := httpapi.Bearer(r, authenticate)
@@ -104,10 +104,10 @@ func (s *Server) identify(next http.Handler) http.Handler {
 // issuer is our origin. On loopback it is the name that the client used: it checks ours against that, and localhost
 // is as good as 127.0.0.1.
 func (s *Server) issuer(r *http.Request) string {
-	if s.desk.Config.PublicURL.Scheme == "http" {
+	if s.oauth.Config.PublicURL.Scheme == "http" {
 		return "http://" + r.Host
 	}
-	return s.desk.Config.PublicURL.String()
+	return s.oauth.Config.PublicURL.String()
 }
 
 // checkParams refuses a repeated parameter (RFC 6749 §3.1), and any resource but /connect (RFC 8707 §2), whose query
@@ -115,13 +115,13 @@ func (s *Server) issuer(r *http.Request) string {
 func (s *Server) checkParams(r *http.Request, params url.Values) error {
 	for name, values := range params {
 		if len(values) > 1 && name != "resource" {
-			return connection.Fault(connection.InvalidRequest, "a parameter is repeated")
+			return credential.NewOAuthError(credential.InvalidRequest, "a parameter is repeated")
 		}
 	}
 	ours := s.issuer(r) + connectPath
 	for _, resource := range params["resource"] {
 		if base, _, _ := strings.Cut(resource, "?"); resource != "" && !strings.EqualFold(strings.TrimSuffix(base, "/"), ours) {
-			return connection.Fault(connection.InvalidTarget, "the only resource is "+ours)
+			return credential.NewOAuthError(credential.InvalidTarget, "the only resource is "+ours)
 		}
 	}
 	return nil

@@ -8,9 +8,9 @@ import (
 	"net/url"
 	"regexp"
 
-	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/connection"
+	"github.com/facteur-mail/facteur/internal/service/credential"
 	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
@@ -19,17 +19,17 @@ const maxForm = 16 << 10
 var verifierForm = regexp.MustCompile(`^[\w.~-]{43,128}$`) // RFC 7636 §4.1
 
 // endpoint serves a handler that programs call, and answers its errors as RFC 6749 §5.2 has them.
-func (s *Server) endpoint(limit requestlimit.Limit, handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
-	limiter := requestlimit.New(s.desk.DB, limit)
+func (s *Server) endpoint(rate limit.Requests, handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	limiter := limit.NewLimiter(s.oauth.DB, rate)
 	return func(w http.ResponseWriter, r *http.Request) {
 		if err := s.edge.Count(limiter, access.From(r.Context())); err != nil {
 			_, status := s.edge.Announce(w, r, err)
-			answer(w, status, connection.Fault(connection.TemporarilyUnavailable, "too many requests"))
+			answer(w, status, credential.NewOAuthError(credential.TemporarilyUnavailable, "too many requests"))
 			return
 		}
 		err := handle(w, r)
-		switch fault, isFault := errors.AsType[*connection.OAuthError](err); {
-		case isFault && fault.Code == connection.InvalidClient:
+		switch fault, isFault := errors.AsType[*credential.OAuthError](err); {
+		case isFault && fault.Code == credential.InvalidClient:
 			w.Header().Set("WWW-Authenticate", `Basic realm="facteur"`)
 			answer(w, http.StatusUnauthorized, fault)
 		case isFault:
@@ -48,16 +48,16 @@ func answer(w http.ResponseWriter, status int, body any) {
 
 // register follows RFC 7591 §3.
 func (s *Server) register(w http.ResponseWriter, r *http.Request) error {
-	var asked connection.Client
-	if json.NewDecoder(io.LimitReader(r.Body, connection.MaxMetadata)).Decode(&asked) != nil {
-		return connection.Fault(connection.InvalidClientMetadata, "the body is not a small JSON object of client metadata")
+	var asked credential.OAuthClient
+	if json.NewDecoder(io.LimitReader(r.Body, credential.MaxMetadata)).Decode(&asked) != nil {
+		return credential.NewOAuthError(credential.InvalidClientMetadata, "the body is not a small JSON object of client metadata")
 	}
-	client, clientSecret, err := s.desk.Register(r.Context(), asked)
+	client, clientSecret, err := s.oauth.Register(r.Context(), asked)
 	if err != nil {
 		return err
 	}
 	registered := object{
-		"client_id": client.ID, "client_id_issued_at": s.desk.DB.Now().Unix(), "client_name": client.Name,
+		"client_id": client.ID, "client_id_issued_at": s.oauth.DB.Now().Unix(), "client_name": client.Name,
 		"redirect_uris": client.RedirectURIs, "token_endpoint_auth_method": client.AuthMethod,
 		"grant_types": []string{codeGrant, refreshGrant}, "response_types": []string{codeResponse}, "scope": scope(),
 	}
@@ -89,13 +89,13 @@ func (s *Server) grant(r *http.Request, clientID string) (none access.Tokens, er
 	switch field("grant_type") {
 	case codeGrant:
 		if !verifierForm.MatchString(field("code_verifier")) {
-			return none, connection.Fault(connection.InvalidGrant, "code_verifier must be 43 to 128 unreserved characters")
+			return none, credential.NewOAuthError(credential.InvalidGrant, "code_verifier must be 43 to 128 unreserved characters")
 		}
-		return s.desk.Exchange(r.Context(), clientID, field("code"), field("code_verifier"), field("redirect_uri"))
+		return s.oauth.Exchange(r.Context(), clientID, field("code"), field("code_verifier"), field("redirect_uri"))
 	case refreshGrant:
-		return s.desk.Refresh(r.Context(), clientID, field("refresh_token"))
+		return s.oauth.Refresh(r.Context(), clientID, field("refresh_token"))
 	}
-	return none, connection.Fault(connection.UnsupportedGrantType, "grant_type must be "+codeGrant+" or "+refreshGrant)
+	return none, credential.NewOAuthError(credential.UnsupportedGrantType, "grant_type must be "+codeGrant+" or "+refreshGrant)
 }
 
 // revoke follows RFC 7009 §2.
@@ -105,15 +105,15 @@ func (s *Server) revoke(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if r.PostForm.Get("token") == "" {
-		return connection.Fault(connection.InvalidRequest, "token is missing")
+		return credential.NewOAuthError(credential.InvalidRequest, "token is missing")
 	}
-	return s.desk.Revoke(r.Context(), clientID, r.PostForm.Get("token"))
+	return s.oauth.Revoke(r.Context(), clientID, r.PostForm.Get("token"))
 }
 
 // readClient parses a request's form, and returns the client that it comes from (RFC 6749 §2.3.1).
 func (s *Server) readClient(w http.ResponseWriter, r *http.Request) (string, error) {
 	if session.ReadForm(w, r, maxForm) != nil || len(r.PostForm) == 0 {
-		return "", connection.Fault(connection.InvalidRequest, "the body must be a small application/x-www-form-urlencoded form")
+		return "", credential.NewOAuthError(credential.InvalidRequest, "the body must be a small application/x-www-form-urlencoded form")
 	}
 	if err := s.checkParams(r, r.PostForm); err != nil {
 		return "", err
@@ -123,5 +123,5 @@ func (s *Server) readClient(w http.ResponseWriter, r *http.Request) (string, err
 		clientID, _ = url.QueryUnescape(user) // a bad escape gives no client; our secrets need none
 		clientSecret = password
 	}
-	return clientID, s.desk.AuthenticateClient(r.Context(), clientID, clientSecret)
+	return clientID, s.oauth.AuthenticateClient(r.Context(), clientID, clientSecret)
 }

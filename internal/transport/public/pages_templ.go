@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/facteur-mail/facteur/internal/platform/text"
-	"github.com/facteur-mail/facteur/internal/service/sandbox"
+	"github.com/facteur-mail/facteur/internal/service/delivery"
 	"github.com/facteur-mail/facteur/internal/transport/ui"
 )
 
@@ -236,7 +236,7 @@ func uploadForm(language text.Language, page uploadPage) templ.Component {
 	})
 }
 
-func sandboxMail(language text.Language, correspondents []string, mail []sandbox.Mail) templ.Component {
+func sandboxMail(language text.Language, correspondents []string, mail []delivery.SandboxMail) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

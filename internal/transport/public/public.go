@@ -1,4 +1,5 @@
-// Package public serves the few pages that need no key: a recipient's unsubscribe page, files, and the sandbox's mail.
+// Package public serves the pages that need no key: the guide, the explorer, the sandbox, and the links whose token is
+// their only credential (unsubscribing, files, imports, exports and payment).
 package public
 
 import (

@@ -5,17 +5,17 @@ import (
 	"net/http"
 
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/sandbox"
+	"github.com/facteur-mail/facteur/internal/service/delivery"
 	"github.com/facteur-mail/facteur/internal/transport/ui"
 )
 
 // Sandbox serves the mail that would have left: as a page to a browser, and as JSON to anything else.
-func Sandbox(outside *sandbox.Outside) http.HandlerFunc {
+func Sandbox(outside *delivery.Sandbox) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		content := struct {
-			Correspondents []string       `json:"correspondents"`
-			Mail           []sandbox.Mail `json:"mail"`
-		}{sandbox.Correspondents(), outside.Mail()}
+			Correspondents []string               `json:"correspondents"`
+			Mail           []delivery.SandboxMail `json:"mail"`
+		}{delivery.SandboxCorrespondents(), outside.Mail()}
 		if !wantsJSON(r) {
 			ui.Render(w, r, http.StatusOK, sandboxMail(access.From(r.Context()).Language, content.Correspondents, content.Mail))
 			return

@@ -20,8 +20,8 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/mail/compose"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
-	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/attachment"
 	"github.com/facteur-mail/facteur/internal/service/policy"
@@ -150,8 +150,8 @@ func (f *Files) startUpload(ctx context.Context, link attachment.Link) (done fun
 	if f.uploading.Add(1) > uploadsAtOnce {
 		return done, refusal.New(tools.UploadBusy)
 	}
-	upload := requestlimit.Exclusive{Act: "upload", Longest: uploadTimeout + storeTime}
-	for _, subject := range []string{link.Subject(), requestlimit.Network(access.From(ctx).Addr).String()} {
+	upload := limit.Exclusive{Act: "upload", Longest: uploadTimeout + storeTime}
+	for _, subject := range []string{link.Subject(), limit.Network(access.From(ctx).Addr).String()} {
 		end, free, err := upload.Start(ctx, f.Attachments.DB, subject)
 		if !free {
 			return done, cmp.Or[error](err, refusal.New(tools.UploadBusy))

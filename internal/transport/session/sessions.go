@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
-	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/signin"
+	"github.com/facteur-mail/facteur/internal/service/credential"
 	"github.com/facteur-mail/facteur/internal/transport/httpapi"
 	"github.com/facteur-mail/facteur/internal/transport/ui"
 )
@@ -32,16 +32,16 @@ const (
 // Sessions keeps humans signed in, by a cookie.
 type Sessions struct {
 	edge         *httpapi.Edge
-	desk         signin.Desk
-	forms, pages *requestlimit.Limiter // not the API's, which a busy agent on the human's own network could use up
+	signIn       credential.SignIn
+	forms, pages *limit.Limiter // not the API's, which a busy agent on the human's own network could use up
 }
 
 // NewSessions returns the sessions of requests that have been through the edge's Receive.
-func NewSessions(edge *httpapi.Edge, desk signin.Desk) *Sessions {
+func NewSessions(edge *httpapi.Edge, signIn credential.SignIn) *Sessions {
 	return &Sessions{
-		edge: edge, desk: desk,
-		forms: requestlimit.New(desk.DB, requestlimit.Limit{Act: "sign in", PerMinute: signInRate, Lease: 1}),
-		pages: requestlimit.New(desk.DB, requestlimit.Limit{Act: "ask for a page", PerMinute: pageRate, Lease: 30}),
+		edge: edge, signIn: signIn,
+		forms: limit.NewLimiter(signIn.DB, limit.Requests{Act: "sign in", PerMinute: signInRate, Lease: 1}),
+		pages: limit.NewLimiter(signIn.DB, limit.Requests{Act: "ask for a page", PerMinute: pageRate, Lease: 30}),
 	}
 }
 
@@ -88,12 +88,12 @@ func (s *Sessions) human(r *http.Request) (*access.Caller, error) {
 	if err := s.edge.Count(s.pages, access.From(r.Context())); err != nil {
 		return nil, err
 	}
-	return access.AuthenticateSession(r.Context(), s.desk.DB.Session, cookie.Value)
+	return access.AuthenticateSession(r.Context(), s.signIn.DB.Session, cookie.Value)
 }
 
 func (s *Sessions) checkForm(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		token := hex.EncodeToString(s.desk.Config.Keys.MAC("csrf", string(access.From(r.Context()).Key.Hash)))
+		token := hex.EncodeToString(s.signIn.Config.Keys.MAC("csrf", string(access.From(r.Context()).Key.Hash)))
 		r = r.WithContext(context.WithValue(r.Context(), csrfKey{}, token))
 		if !reads(r) {
 			if err := readOurForm(w, r, token); err != nil {
@@ -130,7 +130,7 @@ func (s *Sessions) cookie(token string) *http.Cookie {
 	if token != "" {
 		cookie.MaxAge = int(access.SessionLife.Seconds())
 	}
-	if s.desk.Config.PublicURL.Scheme == "https" {
+	if s.signIn.Config.PublicURL.Scheme == "https" {
 		cookie.Name, cookie.Secure = "__Host-facteur", true // which no sibling domain can set
 	}
 	return cookie

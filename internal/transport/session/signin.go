@@ -9,7 +9,7 @@ import (
 
 	"github.com/facteur-mail/facteur/internal/platform/address"
 	"github.com/facteur-mail/facteur/internal/service/access"
-	"github.com/facteur-mail/facteur/internal/service/signin"
+	"github.com/facteur-mail/facteur/internal/service/credential"
 	"github.com/facteur-mail/facteur/internal/transport/ui"
 )
 
@@ -21,7 +21,7 @@ const (
 // Routes adds the pages that sign in and out.
 func (s *Sessions) Routes(router chi.Router) {
 	router.Get("/signin", func(w http.ResponseWriter, r *http.Request) { ui.Render(w, r, http.StatusOK, addressPage(s.step(r))) })
-	router.Get(signin.TicketPath+"{ticket}", s.offerTicket)
+	router.Get(credential.TicketPath+"{ticket}", s.offerTicket)
 	forms := router.With(s.edge.SameOrigin, s.admitForm) // no other site may sign a browser in to a space of its own
 	forms.Post("/signin", s.askCode)
 	forms.Post("/signin/code", s.checkCode)
@@ -39,7 +39,7 @@ type step struct {
 
 func (s *Sessions) step(r *http.Request) step {
 	return step{
-		Caller: access.From(r.Context()), email: r.PostFormValue("email"), back: localPath(r.FormValue(returnField)), sandbox: !s.desk.Config.Live,
+		Caller: access.From(r.Context()), email: r.PostFormValue("email"), back: localPath(r.FormValue(returnField)), sandbox: !s.signIn.Config.Live,
 	}
 }
 
@@ -49,8 +49,8 @@ func (p step) with(problem string) step {
 }
 
 // likeliest is the place of the space that the way back names, or else of the first.
-func (p step) likeliest(choices []signin.Choice) int {
-	return max(0, slices.IndexFunc(choices, func(c signin.Choice) bool { return strings.Contains(p.back, c.Space.ID.String()) }))
+func (p step) likeliest(choices []credential.SpaceChoice) int {
+	return max(0, slices.IndexFunc(choices, func(c credential.SpaceChoice) bool { return strings.Contains(p.back, c.Space.ID.String()) }))
 }
 
 func (s *Sessions) admitForm(next http.Handler) http.Handler {
@@ -83,7 +83,7 @@ func (s *Sessions) askCode(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	if err := s.desk.AskCode(r.Context(), p.email); err != nil {
+	if err := s.signIn.AskCode(r.Context(), p.email); err != nil {
 		s.Fail(w, r, err)
 		return
 	}
@@ -95,7 +95,7 @@ func (s *Sessions) checkCode(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	choices, err := s.desk.Redeem(r.Context(), p.email, r.PostFormValue("code"))
+	choices, err := s.signIn.Redeem(r.Context(), p.email, r.PostFormValue("code"))
 	switch {
 	case err != nil:
 		s.Fail(w, r, err)
@@ -111,7 +111,7 @@ func (s *Sessions) checkCode(w http.ResponseWriter, r *http.Request) {
 // offerTicket spends nothing, since terminals, chats and scanners fetch the links that they see.
 func (s *Sessions) offerTicket(w http.ResponseWriter, r *http.Request) {
 	ticket := chi.URLParam(r, "ticket")
-	space, err := access.TicketSpace(r.Context(), s.desk.DB.Session, ticket)
+	space, err := access.TicketSpace(r.Context(), s.signIn.DB.Session, ticket)
 	if err != nil {
 		s.refuseTicket(w, r, err)
 		return
@@ -120,7 +120,7 @@ func (s *Sessions) offerTicket(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Sessions) enter(w http.ResponseWriter, r *http.Request, ticket string) {
-	token, err := s.desk.Enter(r.Context(), ticket)
+	token, err := s.signIn.Enter(r.Context(), ticket)
 	if err != nil {
 		s.refuseTicket(w, r, err)
 		return
@@ -139,7 +139,7 @@ func (s *Sessions) refuseTicket(w http.ResponseWriter, r *http.Request, err erro
 }
 
 func (s *Sessions) signOut(w http.ResponseWriter, r *http.Request) {
-	if err := access.CloseSession(r.Context(), s.desk.DB.Session, access.From(r.Context())); err != nil {
+	if err := access.CloseSession(r.Context(), s.signIn.DB.Session, access.From(r.Context())); err != nil {
 		s.Fail(w, r, err)
 		return
 	}

@@ -31,10 +31,10 @@ var (
 
 // budget bounds what large messages take, and shares it among the senders' networks. Each goes to a temporary file as
 // it arrives and into memory only once whole, so a slow sender holds nothing that another needs.
-type budget struct{ disk, memory *fair.Share[netip.Prefix] }
+type budget struct{ disk, memory *fair.Budget[netip.Prefix] }
 
 func newBudget(diskKiB, memoryKiB int) budget {
-	return budget{disk: fair.NewShare[netip.Prefix](diskKiB), memory: fair.NewShare[netip.Prefix](memoryKiB)}
+	return budget{disk: fair.NewBudget[netip.Prefix](diskKiB), memory: fair.NewBudget[netip.Prefix](memoryKiB)}
 }
 
 // read hands a message to use, which must not keep it.
@@ -80,7 +80,7 @@ func kib(size int) int { return size >> 10 }
 // spool is a message's temporary file. It counts against its network's share of the disk as it grows.
 type spool struct {
 	file *os.File
-	disk *fair.Share[netip.Prefix]
+	disk *fair.Budget[netip.Prefix]
 	from netip.Prefix
 	size int
 }

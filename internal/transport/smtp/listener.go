@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/metrics"
-	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 )
 
 const (
@@ -37,7 +37,7 @@ func (l *listener) Accept() (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		network := requestlimit.Network(peerOf(conn))
+		network := limit.Network(peerOf(conn))
 		if l.enter(network) {
 			expiry := time.AfterFunc(maxLife, func() { conn.Close() })
 			return newPeerConn(conn, sync.OnceFunc(func() { expiry.Stop(); l.leave(network) })), nil

@@ -8,9 +8,9 @@ import (
 
 	gosmtp "github.com/emersion/go-smtp"
 
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/metrics"
 	"github.com/facteur-mail/facteur/internal/platform/requestid"
-	"github.com/facteur-mail/facteur/internal/platform/requestlimit"
 	"github.com/facteur-mail/facteur/internal/service/inbound"
 )
 
@@ -58,7 +58,7 @@ func (s *session) Rcpt(to string, _ *gosmtp.RcptOptions) error {
 // Data returns nil, which is the 250, only once the message is durable.
 func (s *session) Data(r io.Reader) error {
 	message, addr := arriving{r, s.peer}, peerOf(s.peer)
-	err := s.large.read(s.ctx, message, requestlimit.Network(addr), func(raw []byte) error {
+	err := s.large.read(s.ctx, message, limit.Network(addr), func(raw []byte) error {
 		ctx, cancel := context.WithTimeout(s.ctx, storeTimeout)
 		defer cancel()
 		return s.intake.Receive(ctx, inbound.Arrival{

@@ -104,7 +104,7 @@ func TestTheOutreachPagesAreInBothLanguagesAndShowMarkupAsText(t *testing.T) {
 	steps := []Args{{"variants": []Args{variant, variant}}, {"variants": []Args{variant}}}
 	draft, started := ada.Campaign(audience, steps, "name", hostile), ada.Campaign(audience, steps, "name", hostile).Start()
 	srv.Settle()
-	browser, reader := srv.SignIn(ada), ada.Holding(api.PermissionRead)
+	browser, reader := srv.SignIn(ada), ada.WithPermissions(api.PermissionRead)
 	for _, path := range []string{
 		"/contacts", "/contacts?email=bob@outside.test", "/audiences", "/audiences?audience_id=" + audience.String(), "/campaigns",
 		"/campaigns?edit=true", "/campaigns?campaign_id=" + draft.ID.String(), "/campaigns?edit=true&campaign_id=" + draft.ID.String(),

@@ -91,12 +91,12 @@ func TestAViewerIsOfferedAndAllowedOnlyWhatTheirKeyAllows(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t)
 	ada := srv.Init("ada")
-	paths, reader := furnish(ada), ada.Holding(api.PermissionRead)
+	paths, reader := furnish(ada), ada.WithPermissions(api.PermissionRead)
 	for _, path := range paths {
 		_, acts := open(reader.Client, path).acts()
 		apptest.Equal(t, path+": a reader's acts", slices.DeleteFunc(append(acts, "get_attachment"), func(act string) bool { return act == "get_attachment" }), []string{})
 	}
-	open(ada.Holding(api.PermissionApprove).Client, "/approvals").shows("Approve and send").lacks("Threads")
+	open(ada.WithPermissions(api.PermissionApprove).Client, "/approvals").shows("Approve and send").lacks("Threads")
 	open(ada.Client, "/space?tab=keys").shows("list_keys").lacks("Keys and connections")
 
 	draft := ada.Draft("dan@outside.test")

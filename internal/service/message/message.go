@@ -1,0 +1,67 @@
+// Package message finds and reads single messages: by id, by their words, or as they arrive.
+package message
+
+import (
+	"context"
+
+	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/gen/db"
+	"github.com/facteur-mail/facteur/internal/platform/config"
+	"github.com/facteur-mail/facteur/internal/platform/opt"
+	"github.com/facteur-mail/facteur/internal/platform/store"
+	"github.com/facteur-mail/facteur/internal/service/access"
+	"github.com/facteur-mail/facteur/internal/service/journal"
+	"github.com/facteur-mail/facteur/internal/service/outbox"
+	"github.com/facteur-mail/facteur/internal/service/policy"
+	"github.com/facteur-mail/facteur/internal/service/thread"
+)
+
+// Tools are the tools that read mail.
+type Tools struct {
+	DB     *store.DB
+	Config *config.Config
+	Waits  Waits
+}
+
+// GetMessage implements get_message.
+func (t Tools) GetMessage(ctx context.Context, req api.GetMessageRequestObject) (api.GetMessageResponseObject, error) {
+	caller, args := access.From(ctx), req.Body
+	result, err := store.Jointly(ctx, t.DB, caller.Space.ID, func(q store.Session) (api.GetMessage200JSONResponse, error) {
+		excerpt := thread.Excerpt{Message: args.MessageID, Allowance: opt.Or(args.MaxChars, thread.Whole)}
+		messages, err := thread.Read(ctx, q, caller, thread.Reading{Skip: opt.Value(args.Offset)}, excerpt)
+		if err != nil {
+			return api.GetMessage200JSONResponse{}, err
+		}
+		events, err := q.EventListByMessage(ctx, db.EventListByMessageParams{ThreadID: messages[0].ThreadID, MessageID: args.MessageID})
+		return api.GetMessage200JSONResponse{Message: messages[0], Events: journal.View(caller, events)}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if result.Message.Direction == api.DirectionOutbound {
+		outcomes, err := outbox.Outcomes(ctx, t.DB.Session, result.Message)
+		if result.Recipients = &outcomes; err != nil {
+			return nil, err
+		}
+	}
+	if result.Message.Status == api.MessageStatusQueued {
+		result.Waiting, err = t.waiting(ctx, caller, result.Message)
+	}
+	if include := opt.Value(args.Include); len(include) > 0 && err == nil {
+		err = t.addSource(ctx, &result, include)
+	}
+	return result, err
+}
+
+func (t Tools) waiting(ctx context.Context, caller *access.Caller, message api.Message) (*api.Waiting, error) {
+	box, err := caller.OpenInbox(ctx, t.DB.Session, message.InboxID)
+	if err != nil {
+		return nil, err
+	}
+	state, err := t.DB.OutboxGet(ctx, message.ID)
+	if err != nil {
+		return nil, err
+	}
+	slot, err := policy.Estimate(ctx, t.DB.Session, t.Config, box, state)
+	return &api.Waiting{Reason: slot.Rule, Explanation: thread.Explain(caller, slot.Rule), EarliestSendAt: caller.Space.InstantOrNil(&slot.At)}, err
+}

@@ -1,0 +1,60 @@
+package thread
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/facteur-mail/facteur/gen/db"
+	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/id"
+	"github.com/facteur-mail/facteur/internal/platform/refusal"
+	"github.com/facteur-mail/facteur/internal/platform/store"
+)
+
+const (
+	readTimeout = 25 * time.Second // a caller waits, and the official clients give up after 30 seconds
+	retryAfter  = 30 * time.Second
+)
+
+var errNoBucket = errors.New("the content is in a bucket, which this node was not given")
+
+// RawBytes returns a message as it came or left. It may wait for the bucket, so q is not a transaction.
+func RawBytes(ctx context.Context, q store.Session, message id.Message) ([]byte, error) {
+	row, err := q.ContentOfMessage(ctx, message)
+	if err != nil {
+		return nil, err
+	}
+	return fetch(ctx, q, row)
+}
+
+// fileBytes is OfMessage for a file of one of our messages.
+func fileBytes(ctx context.Context, q store.Session, file id.Attachment) ([]byte, error) {
+	row, err := q.ContentOfFile(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	return fetch(ctx, q, db.ContentOfMessageRow(row))
+}
+
+func fetch(ctx context.Context, q store.Session, row db.ContentOfMessageRow) ([]byte, error) {
+	if row.Digest == nil {
+		return row.Content, nil
+	}
+	if q.Bucket == nil {
+		return nil, unavailable(errNoBucket)
+	}
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	content, err := q.Bucket.Get(ctx, row.Name, row.Digest)
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	return content, nil
+}
+
+func unavailable(cause error) error {
+	refused := refusal.New(tools.Unavailable).Worded("storage").After(retryAfter)
+	refused.Cause = cause
+	return refused
+}
