@@ -9,7 +9,7 @@ SELECT space_id FROM subscriptions WHERE customer = @customer::text;
 -- name: SubscriptionOpen :exec
 INSERT INTO subscriptions (space_id) VALUES (@space_id) ON CONFLICT DO NOTHING;
 
--- It is due for a check from here on, in case its holder never comes back.
+-- It is due for a check from here on, in case the node that leased it never comes back.
 -- name: SubscriptionLease :one
 UPDATE subscriptions SET holder = @holder, held_until = now() + make_interval(secs => @seconds::int), check_at = @check_at
 WHERE space_id = @space_id AND held_until < now()

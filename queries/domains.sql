@@ -13,7 +13,7 @@ DELETE FROM domains WHERE id = @id;
 -- name: DomainGet :one
 SELECT * FROM domains WHERE space_id = @space_id AND name = @name;
 
--- Whoever adds an address on a domain holds it, so that it is not removed meanwhile.
+-- Whoever adds an address on a domain locks it, so that it is not removed meanwhile.
 -- name: DomainLockShared :one
 SELECT status FROM domains WHERE space_id = @space_id AND name = @name FOR KEY SHARE;
 

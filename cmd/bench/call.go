@@ -2,7 +2,7 @@ package main
 
 import "fmt"
 
-// A call is one use of a tool, by whichever door.
+// A call is one use of a tool, by whichever interface.
 type call struct {
 	tool, arguments string
 	check           func(answer []byte) bool

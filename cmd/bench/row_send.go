@@ -21,7 +21,7 @@ func (b *bench) startOutbox(ctx context.Context) (*outbox, error) {
 	return &outbox{facteur: f, mail: b.mail}, err
 }
 
-// sendEmail writes to someone new each time, by whichever door, so that no send is taken for a retry.
+// sendEmail writes to someone new each time, by whichever interface, so that no send is taken for a retry.
 func (o *outbox) sendEmail(int) call {
 	n := int(o.sent.Add(1))
 	l := o.mail.at(n)

@@ -98,7 +98,7 @@ func (f *faults) breakDatabase(ctx context.Context) error {
 }
 
 // freezeNode stops a node in the middle of a transaction. To the database, it is a machine that has lost its network:
-// its connections stay open and say nothing. It then wakes, to find that its claims have gone to the other.
+// its connections stay open and say nothing. It then wakes, to find that its leases have gone to the other.
 func (f *faults) freezeNode(ctx context.Context, m *member) error {
 	const toSettle = 20 * time.Millisecond // for the statements that are under way
 	node := m.node.Load()

@@ -53,7 +53,7 @@ func (m message) incoming() bool { return m.Status == api.MessageStatusReceived 
 type relayed struct {
 	To, Subject, MessageID string
 	Whole                  bool      // it is signed, and has its last line
-	Invited                time.Time // when the relay took its recipient: the node checked its claim later than that
+	Invited                time.Time // when the relay took its recipient: the node checked its lease later than that
 }
 
 type event struct {

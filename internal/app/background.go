@@ -60,7 +60,7 @@ func (s *Server) background(work func(context.Context)) {
 	})
 }
 
-// runner gives each job and chore its worker. Those that reach the outside or destroy something wait during a hold.
+// runner gives each job and chore its worker. Those that reach the outside or destroy something wait during a freeze.
 func (b *base) runner(s *services) *jobs.Runner {
 	r, database := jobs.NewRunner(), b.DB
 	jobs.Handle(r, backup.AfterFreeze(b.freeze, s.mailer.Work))

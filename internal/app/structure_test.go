@@ -13,17 +13,18 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/text"
 )
 
-// serviceOrder lists the services, top first. Each imports only those after it.
-var serviceOrder = strings.Fields(`
-	backup doctor pruning operator signup signin connection mcpapp closing billing export report settings keys campaign importing contact screening reading folder
-	sandbox attached delivery inbound postmaster feedback calendar dav attachment draft domain suppression outbox policy thread
-	credential inbox plan quota webhook otp notice dkim space journal access content hold`)
-
 func TestAServiceImportsOnlyTheServicesAfterIt(t *testing.T) {
 	t.Parallel()
 	folders, err := os.ReadDir("../service")
-	if err != nil {
-		t.Fatal(err)
+	page, pageErr := os.ReadFile("../../docs/architecture.md")
+	_, table, _ := strings.Cut(string(page), "\n## Services\n")
+	table, _, _ = strings.Cut(table, "\n## ")
+	var serviceOrder []string
+	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\|").FindAllStringSubmatch(table, -1) {
+		serviceOrder = append(serviceOrder, row[1])
+	}
+	if err != nil || len(serviceOrder) != len(folders) {
+		t.Fatalf("%d services in the map, and %d folders (%v, %v)", len(serviceOrder), len(folders), pageErr, err)
 	}
 	for _, folder := range folders {
 		rank := slices.Index(serviceOrder, folder.Name())

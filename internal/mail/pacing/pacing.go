@@ -10,7 +10,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/config"
 )
 
-// Lane is the set of rules that a message travels under. It is fixed when the message is written.
+// Lane is the set of rules that a message is sent under. It is fixed when the message is written.
 type Lane string
 
 // The lanes.

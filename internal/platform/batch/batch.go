@@ -1,4 +1,4 @@
-// Package batch lets concurrent callers share one trip to the database.
+// Package batch serves concurrent callers with one round trip to the database.
 package batch
 
 import (
@@ -60,7 +60,7 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
 	}
 }
 
-// work serves everyone, so it takes nothing from the context of the call that started it: not its share of the database
+// work serves everyone, so it takes nothing from the context of the call that started it: not its budget of the database
 // and not its id in the log.
 func (b *Batcher[In, Out]) work() {
 	for calls := b.take(); len(calls) > 0; calls = b.take() {

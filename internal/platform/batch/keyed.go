@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// Keyed is one Batcher for each key in use, so that a slow batch holds up only the calls with its key.
+// Keyed is one Batcher for each key in use, so that a slow batch delays only the calls with its key.
 type Keyed[Key comparable, In, Out any] struct {
 	workers int
 	run     func(context.Context, []In) ([]Out, error)

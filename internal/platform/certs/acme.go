@@ -18,7 +18,7 @@ import (
 )
 
 // fromACME gets and renews a certificate in the background. The authority checks us on the HTTPS listener
-// (RFC 8737), so port 80 stays closed. Until there is one, meanwhile serves: a failed STARTTLS would hold up mail.
+// (RFC 8737), so port 80 stays closed. Until there is one, meanwhile serves: a failed STARTTLS would delay mail.
 func fromACME(cfg *config.Config, meanwhile *tls.Certificate, roots *x509.CertPool, log *slog.Logger) Source {
 	lines := zapcore.AddSync(slog.NewLogLogger(log.With("from", "acme").Handler(), slog.LevelWarn).Writer())
 	logger := zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(zapcore.EncoderConfig{MessageKey: "message"}), lines, zap.WarnLevel))

@@ -32,7 +32,7 @@ type waiter struct {
 	granted chan struct{}
 }
 
-// NewBudget returns a Share of which nothing is lent.
+// NewBudget returns a Budget of which nothing is lent.
 func NewBudget[Owner comparable](capacity int) *Budget[Owner] {
 	return &Budget[Owner]{low: capacity / 16, free: capacity, used: map[Owner]int{}, waiting: map[Owner][]*waiter{}}
 }

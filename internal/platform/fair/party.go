@@ -15,7 +15,7 @@ type Party struct {
 
 type partyKey struct{}
 
-// For returns a context whose work counts against a party's share.
+// For returns a context whose work counts against a party's budget.
 func For(ctx context.Context, party Party) context.Context {
 	return context.WithValue(ctx, partyKey{}, party)
 }

@@ -19,7 +19,7 @@ import (
 
 const (
 	topicsPerPayload = 100                  // a payload holds 8,000 bytes
-	sendInterval     = 5 * time.Millisecond // under load, signals travel together
+	sendInterval     = 5 * time.Millisecond // under load, signals are batched
 	reconnectDelay   = 250 * time.Millisecond
 	quietLimit       = 20 * time.Second // after which we check that the listener is alive
 )

@@ -16,7 +16,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/durable"
 )
 
-// A cluster is the data of a claimed folder, with what it takes to run a postmaster on it.
+// A cluster is the data of a locked folder, with what it takes to run a postmaster on it.
 type cluster struct {
 	folder
 	binDir   string

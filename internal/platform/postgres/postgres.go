@@ -70,7 +70,7 @@ func Attach(ctx context.Context, dir string, log *slog.Logger) (*Server, error) 
 	return run(ctx, f, owner, log, nil)
 }
 
-// run starts the server of a claimed folder. It releases owner when that fails, or when the server is stopped.
+// run starts the server of a locked folder. It releases owner when that fails, or when the server is stopped.
 func run(ctx context.Context, f folder, owner *lock, log *slog.Logger, settings []string) (*Server, error) {
 	release := func() error { return errors.Join(f.removeSocketDir(), owner.release()) }
 	c, err := openCluster(ctx, f, log, settings)

@@ -8,15 +8,15 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-var errAbandoned = errors.New("the shared trip to the database has failed")
+var errAbandoned = errors.New("another task of the batch has failed")
 
-// lockstep runs several callers' work on one connection, so that their statements travel together. Each piece of work
+// lockstep runs several callers' work on one connection, so that their statements go in the same round trips. Each piece of work
 // is a coroutine, which runs until it needs a result; only one runs at a time. Ten that ask five questions each make
 // five round trips instead of fifty.
 type lockstep struct {
 	current *runner
 	ready   []*runner
-	asking  int               // runners whose statement is held
+	asking  int               // runners whose statement is queued
 	queues  map[any][]*runner // by what they need to themselves; the first has it
 	left    int
 	failure error
@@ -26,6 +26,7 @@ type runner struct {
 	resume func() (struct{}, bool)
 	pause  func(struct{}) bool
 	owns   []any
+	wrote  bool
 }
 
 // together runs the works in lockstep, and stops them all at the first failure.
@@ -118,6 +119,15 @@ func (s *lockstep) own(thing any) error {
 	r.owns = append(r.owns, thing)
 	return nil
 }
+
+func (s *lockstep) noteWrite() {
+	if s != nil {
+		s.current.wrote = true
+	}
+}
+
+// hasOnlyRead reports whether the current runner, among several, has changed nothing.
+func (s *lockstep) hasOnlyRead() bool { return s != nil && !s.current.wrote }
 
 // borrowed are the results of a batch that others have yet to read.
 type borrowed struct{ pgx.BatchResults }

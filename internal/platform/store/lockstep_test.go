@@ -1,9 +1,11 @@
 package store_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -12,24 +14,24 @@ import (
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/postgres/pgtest"
+	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 )
 
-// Each share invites an address unless it is invited, which is a race for any two that overlap.
-func TestSharesOfOneInboxOrOneNameNeverOverlap(t *testing.T) {
+// Each task invites an address unless it is invited, which is a race for any two that overlap.
+func TestTasksOfOneInboxOrOneNameNeverOverlap(t *testing.T) {
 	t.Parallel()
 	ctx, database := t.Context(), open(t, pgtest.Database(t))
-	undo := errors.New("undo")
 	rapid.Check(t, func(t *rapid.T) {
 		var (
-			shares  []store.Task
+			tasks   []store.Task
 			order   = map[id.Inbox][]int{}
 			invited = map[string]int{}
 		)
-		for i, n := range rapid.SliceOfN(rapid.IntRange(0, 11), 1, 20).Draw(t, "shares") {
+		for i, n := range rapid.SliceOfN(rapid.IntRange(0, 11), 1, 20).Draw(t, "tasks") {
 			inbox, byName := id.Inbox{byte(n % 4)}, n >= 4
 			email := map[bool]string{false: inbox.String(), true: fmt.Sprint("name", n/4)}[byName]
-			shares = append(shares, store.Task{Inbox: inbox, Work: func(tx *store.Tx) (err error) {
+			tasks = append(tasks, store.Task{Inbox: inbox, Work: func(tx *store.Tx) (err error) {
 				if order[inbox] = append(order[inbox], i); byName {
 					err = tx.NameLock(ctx, email)
 				}
@@ -40,27 +42,27 @@ func TestSharesOfOneInboxOrOneNameNeverOverlap(t *testing.T) {
 				return errors.Join(err, existsErr, tx.InvitationInsert(ctx, db.InvitationInsertParams{Email: email, CreatedAt: tx.Now()}))
 			}})
 		}
-		if err := database.InTx(ctx, func(tx *store.Tx) error { return errors.Join(tx.Together(ctx, shares), undo) }); err.Error() != undo.Error() {
+		if err := database.DryRun(ctx, func(tx *store.Tx) error { return tx.Together(ctx, tasks) }); err != nil {
 			t.Fatal(err)
 		}
 		ran := 0
 		for inbox, places := range order {
 			if ran += len(places); !slices.IsSorted(places) {
-				t.Errorf("the shares of %s ran in the order %v", inbox, places)
+				t.Errorf("the tasks of %s ran in the order %v", inbox, places)
 			}
 		}
 		for email, times := range invited {
 			if times != 1 {
-				t.Errorf("%d shares found that %s was not invited", times, email)
+				t.Errorf("%d tasks found that %s was not invited", times, email)
 			}
 		}
-		if ran != len(shares) {
-			t.Errorf("%d shares of %d ran", ran, len(shares))
+		if ran != len(tasks) {
+			t.Errorf("%d tasks of %d ran", ran, len(tasks))
 		}
 	})
 }
 
-func TestOneCallersFailureSparesThoseWhoShareItsTrip(t *testing.T) {
+func TestOneCallersFailureSparesTheRestOfItsBatch(t *testing.T) {
 	t.Parallel()
 	ctx, database, space := t.Context(), open(t, pgtest.Database(t)), id.New[id.Space]()
 	var callers sync.WaitGroup
@@ -69,9 +71,9 @@ func TestOneCallersFailureSparesThoseWhoShareItsTrip(t *testing.T) {
 			email, fails := fmt.Sprint(i, "@home.test"), i%10 == 3
 			asked := map[bool]string{false: email, true: "\x00"}[fails]
 			err := database.InJointTx(ctx, space, id.Inbox{byte(i)}, func(tx *store.Tx) error {
-				held := tx.InvitationInsert(ctx, db.InvitationInsertParams{Email: email, CreatedAt: tx.Now()})
+				queued := tx.InvitationInsert(ctx, db.InvitationInsertParams{Email: email, CreatedAt: tx.Now()})
 				_, err := tx.InvitationExists(ctx, asked)
-				return errors.Join(held, err)
+				return errors.Join(queued, err)
 			})
 			exists := func(email string) (bool, error) {
 				return store.Jointly(ctx, database, space, func(q store.Session) (bool, error) { return q.InvitationExists(ctx, email) })
@@ -84,4 +86,65 @@ func TestOneCallersFailureSparesThoseWhoShareItsTrip(t *testing.T) {
 		})
 	}
 	callers.Wait()
+}
+
+func invite(ctx context.Context, q store.Session, n int) error {
+	return q.InvitationInsert(ctx, db.InvitationInsertParams{Email: strconv.Itoa(n), CreatedAt: q.Now()})
+}
+
+// crowd makes 40 joint calls at once, of which most are batched, and returns how many times the work of each ran.
+func crowd(t *testing.T, work func(ctx context.Context, cancel func(), tx *store.Tx, n int) error) (runs []int) {
+	database, space, runs := open(t, pgtest.Database(t)), id.New[id.Space](), make([]int, 40)
+	var callers sync.WaitGroup
+	for n := range runs {
+		callers.Go(func() {
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			err := database.InJointTx(ctx, space, id.Inbox{byte(n)}, func(tx *store.Tx) error {
+				runs[n]++
+				return work(ctx, cancel, tx, n)
+			})
+			if kept, _ := database.InvitationExists(t.Context(), strconv.Itoa(n)); kept != (err == nil) || kept == (n%10 == 3) {
+				t.Errorf("call %d: got %v, and its row is kept: %t", n, err, kept)
+			}
+		})
+	}
+	callers.Wait()
+	return runs
+}
+
+func TestARefusalRunsNobodyAgainUnlessItHasWritten(t *testing.T) {
+	t.Parallel()
+	for _, writesFirst := range []bool{false, true} {
+		runs := crowd(t, func(ctx context.Context, _ func(), tx *store.Tx, n int) error {
+			if _, err := tx.InvitationExists(ctx, ""); err != nil || n%10 != 3 {
+				return errors.Join(err, invite(ctx, tx.Session, n))
+			}
+			if writesFirst {
+				return errors.Join(invite(ctx, tx.Session, n), refusal.Unavailable())
+			}
+			return refusal.Unavailable()
+		})
+		if !writesFirst && slices.Max(runs) > 1 {
+			t.Errorf("runs: %v", runs)
+		}
+	}
+}
+
+func TestACancelledCallerIsRolledBackInABatchToo(t *testing.T) {
+	t.Parallel()
+	crowd(t, func(ctx context.Context, cancel func(), tx *store.Tx, n int) error {
+		if n%10 == 3 {
+			defer cancel()
+		}
+		return invite(ctx, tx.Session, n)
+	})
+}
+
+func TestAJointReadCannotWrite(t *testing.T) {
+	t.Parallel()
+	_, err := store.Jointly(t.Context(), open(t, pgtest.Database(t)), id.Space{1}, func(q store.Session) (bool, error) { return true, invite(t.Context(), q, 1) })
+	if err == nil {
+		t.Error("a write was taken that nothing would commit")
+	}
 }

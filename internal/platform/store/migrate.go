@@ -85,7 +85,7 @@ func lockedOut(err error) bool {
 	return ok && (failure.Code == lockNotAvailable || failure.Code == deadlockDetected)
 }
 
-// takeTurn makes one try under the migration lock. The lock is freed between tries, as what holds up an index may be a
+// takeTurn makes one try under the migration lock. The lock is freed between tries, as what delays an index may be a
 // node of release 0.1.0, which waits for the lock inside a statement.
 func (m Migrator) takeTurn(ctx context.Context, config *pgxpool.Config, target Version) error {
 	pool, err := pgxpool.NewWithConfig(ctx, config)

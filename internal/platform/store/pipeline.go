@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -10,22 +11,37 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// Held statements are encoded into one buffer when they leave, so their size is bounded.
+// Queued statements are encoded into one buffer when they leave, so their size is bounded.
 const maxQueuedBytes = 4 << 20
 
-// pipeline is the connection under a transaction's queries. It holds back the statements whose result nobody reads and
+// pipeline is the connection under a transaction's queries. It queues the statements whose result nobody reads and
 // sends them with the next one, which makes a transaction of ten writes cost one round trip.
 type pipeline struct {
 	conn        *pgx.Conn
 	queued      pgx.Batch
 	queuedBytes int
-	lockstep    *lockstep // while several works share the connection
+	readOnly    bool
+	lockstep    *lockstep // while several tasks use the connection
 }
 
 // header is the comment with which sqlc starts a query, like "-- name: InboxLock :exec".
 func header(sql string) string {
 	line, _, _ := strings.Cut(sql, "\n")
 	return line
+}
+
+var errWrite = errors.New("a statement writes, outside a transaction")
+
+// check notes a statement that may write, which it knows by the upper-case keywords of our queries, or refuses it.
+func (p *pipeline) check(sql string) error {
+	writes := strings.Contains(sql, "INSERT INTO") || strings.Contains(sql, "DELETE FROM") || strings.Contains(sql, "UPDATE ") && strings.Contains(sql, "SET")
+	if !writes {
+		return nil
+	}
+	if p.lockstep.noteWrite(); p.readOnly {
+		return errWrite
+	}
+	return nil
 }
 
 func (p *pipeline) Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
@@ -63,6 +79,9 @@ func (p *pipeline) QueryRow(ctx context.Context, sql string, args ...any) pgx.Ro
 }
 
 func (p *pipeline) queue(ctx context.Context, sql string, args []any) error {
+	if err := p.check(sql); err != nil {
+		return err
+	}
 	p.queued.Queue(sql, args...)
 	p.queuedBytes += len(sql)
 	for _, arg := range args {
@@ -90,8 +109,11 @@ func (p *pipeline) take() pgx.Batch {
 	return batch
 }
 
-// send sends what is held and then one statement, whose result is the next to read.
+// send sends what is queued and then one statement, whose result is the next to read.
 func (p *pipeline) send(ctx context.Context, sql string, args []any) (pgx.BatchResults, error) {
+	if err := p.check(sql); err != nil {
+		return nil, err
+	}
 	if p.lockstep != nil {
 		return p.lockstep.await(p.queued.Queue(sql, args...))
 	}

@@ -50,7 +50,7 @@ type DB struct {
 	Pool  *pgxpool.Pool
 	Hub   *notify.Hub
 	queue jobs.Queue
-	joint *batch.Keyed[id.Space, jointTask, struct{}]
+	joint *batch.Keyed[id.Space, jointTask, error]
 	reads *batch.Keyed[id.Space, func(Session), struct{}]
 }
 

@@ -23,7 +23,7 @@ const (
 	rollbackTimeout  = 5 * time.Second
 )
 
-// Tx is a transaction. Queries that return nothing (sqlc's :exec) travel with the next one that does, or with the
+// Tx is a transaction. Queries that return nothing (sqlc's :exec) are sent with the next one that does, or with the
 // commit, and that is where their errors come out. It is for one goroutine.
 type Tx struct {
 	Session
@@ -108,7 +108,10 @@ func rollBack(ctx context.Context, conn *pgx.Conn) {
 }
 
 // Append adds an event to its space's journal, which gives it its position and time at the commit.
-func (tx *Tx) Append(e db.Event) { tx.events[e.SpaceID] = append(tx.events[e.SpaceID], e) }
+func (tx *Tx) Append(e db.Event) {
+	tx.pipeline.lockstep.noteWrite()
+	tx.events[e.SpaceID] = append(tx.events[e.SpaceID], e)
+}
 
 // appendEvents comes last, so that a journal's head is locked briefly, and goes by space, so that heads cannot deadlock.
 func (tx *Tx) appendEvents(ctx context.Context) error {
@@ -133,7 +136,10 @@ func (tx *Tx) appendEvents(ctx context.Context) error {
 func (tx *Tx) Signal(topics ...string) { tx.topics = append(tx.topics, topics...) }
 
 // Enqueue adds a job, which exists only if the transaction commits.
-func (tx *Tx) Enqueue(job jobs.Job) { tx.jobs = append(tx.jobs, job) }
+func (tx *Tx) Enqueue(job jobs.Job) {
+	tx.pipeline.lockstep.noteWrite()
+	tx.jobs = append(tx.jobs, job)
+}
 
 // Enqueue adds a job that goes with no other change.
 func (d *DB) Enqueue(ctx context.Context, job jobs.Job) error {

@@ -28,7 +28,7 @@ func (i Inbox) Deleted() bool { return i.Status == api.InboxStateDeleted }
 // Suspended reports whether the breaker or the operator has stopped the inbox.
 func (i Inbox) Suspended() bool { return i.Status == api.InboxStateSuspended }
 
-// SendingPaused reports whether a pause holds the inbox's outgoing mail.
+// SendingPaused reports whether a pause stops the inbox's outgoing mail.
 func (i Inbox) SendingPaused() bool { return i.Paused || i.Space.Paused }
 
 // Owns reports whether an address, with or without a tag, is the inbox's own or an alias.

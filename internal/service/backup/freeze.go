@@ -12,7 +12,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 )
 
-// FreezeRemedy tells the operator what to do about a hold.
+// FreezeRemedy tells the operator what to do about a freeze.
 const FreezeRemedy = "See what waits with `facteur admin queue show`, then run `facteur admin queue release`."
 
 const (
@@ -46,7 +46,7 @@ func (f *Freeze) isOver(ctx context.Context) bool {
 	return f.open.Load()
 }
 
-// Announce tells the log of a hold.
+// Announce tells the log of a freeze.
 func (f *Freeze) Announce(ctx context.Context) {
 	if !f.open.Load() {
 		f.log.WarnContext(ctx, "the queue is held, so no mail and no webhook leaves. "+FreezeRemedy)
@@ -65,7 +65,7 @@ func (f *Freeze) Await(run func(context.Context)) func(context.Context) {
 	}
 }
 
-// Chore returns a chore that is skipped during a hold.
+// Chore returns a chore that is skipped during a freeze.
 func (f *Freeze) Chore(run func(context.Context) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		if !f.isOver(ctx) {
@@ -75,7 +75,7 @@ func (f *Freeze) Chore(run func(context.Context) error) func(context.Context) er
 	}
 }
 
-// AfterFreeze returns a handler whose jobs wait during a hold, and use up no attempt.
+// AfterFreeze returns a handler whose jobs wait during a freeze, and use up no attempt.
 func AfterFreeze[T any](f *Freeze, work func(context.Context, T) error) func(context.Context, T) error {
 	return func(ctx context.Context, job T) error {
 		if !f.isOver(ctx) {

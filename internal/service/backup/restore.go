@@ -13,9 +13,9 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/store"
 )
 
-// Restore fills an empty database at the backup's own schema, holds its queue, and migrates it from there.
+// Restore fills an empty database at the backup's own schema, freezes its queue, and migrates it from there.
 //
-// The rows and the hold commit together. So a failure leaves either no row, or a whole and held server that only lacks
+// The rows and the freeze commit together. So a failure leaves either no row, or a whole and frozen server that only lacks
 // migrations, which a second Restore of the same backup applies.
 func (a *Archive) Restore(ctx context.Context, database *store.DB, migrator store.Migrator) error {
 	found, err := store.VersionOf(ctx, database.Pool)
@@ -82,7 +82,7 @@ func (a *Archive) checkFit(ctx context.Context, tx pgx.Tx) error {
 	return checkEmpty(ctx, tx)
 }
 
-// fill loads the rows and holds the queue, in one transaction. Its statements must suit the schema of every release.
+// fill loads the rows and freezes the queue, in one transaction. Its statements must suit the schema of every release.
 func (a *Archive) fill(ctx context.Context, database *store.DB) error {
 	database.Pool.Reset() // connections learn the schema's types when they are made
 	return alone(ctx, database, func(conn *pgx.Conn) error {

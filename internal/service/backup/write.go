@@ -18,7 +18,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
-// Write writes the server as it is at one moment, bucket included, and holds up no other work. secretKey, if any, goes
+// Write writes the server as it is at one moment, bucket included, and delays no other work. secretKey, if any, goes
 // in the archive.
 func Write(ctx context.Context, database *store.DB, secretKey string, w io.Writer) (Manifest, error) {
 	m := Manifest{Release: tools.Version, SecretKey: secretKey}

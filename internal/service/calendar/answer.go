@@ -23,7 +23,7 @@ const respondTool = "respond_to_invitation"
 // RespondToInvitation implements respond_to_invitation.
 func (t Tools) RespondToInvitation(ctx context.Context, req api.RespondToInvitationRequestObject) (api.RespondToInvitationResponseObject, error) {
 	args := req.Body
-	o := order{respondTool, args.InboxID, &args.UID, args.Revision, args.RequiresApproval}
+	o := call{respondTool, args.InboxID, &args.UID, args.Revision, args.RequiresApproval}
 	result, err := t.carryOut(ctx, o, func(c *change) (ical.Occurrence, error) {
 		var answered []*ical.Component
 		for _, event := range c.Events() {
@@ -81,7 +81,7 @@ func NoteAnswer(ctx context.Context, tx *store.Tx, cfg *config.Config, device cr
 		Space: device.Box.Space, Language: device.Box.Space.Language,
 		Key: db.Key{Name: device.Label, Permissions: []api.Permission{api.PermissionApprove}}, // as the journal knows a human
 	}
-	c := change{entry: now, order: order{tool: respondTool, requiresApproval: new(true)}, tx: tx, cfg: cfg, caller: human}
+	c := change{entry: now, call: call{tool: respondTool, requiresApproval: new(true)}, tx: tx, cfg: cfg, caller: human}
 	err := c.reply(ctx, answered, "")
 	if _, refused := refusal.From(err); refused {
 		return nil

@@ -13,7 +13,7 @@ import (
 // CancelCalendarEvent implements cancel_calendar_event.
 func (t Tools) CancelCalendarEvent(ctx context.Context, req api.CancelCalendarEventRequestObject) (api.CancelCalendarEventResponseObject, error) {
 	args := req.Body
-	o := order{"cancel_calendar_event", args.InboxID, &args.UID, nil, args.RequiresApproval}
+	o := call{"cancel_calendar_event", args.InboxID, &args.UID, nil, args.RequiresApproval}
 	result, err := t.carryOut(ctx, o, func(c *change) (ical.Occurrence, error) {
 		series := c.principal()
 		start, err := c.box.Space.ReadTime("occurrence", args.Occurrence)

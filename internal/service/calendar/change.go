@@ -27,8 +27,8 @@ import (
 
 const threadReach = 50 // messages of a guest's among which their thread is looked for
 
-// order is what the tools that write have in common.
-type order struct {
+// call is what the tools that write have in common.
+type call struct {
 	tool             string
 	inbox            id.Inbox
 	uid, revision    *string // without a uid, it makes a new event
@@ -38,7 +38,7 @@ type order struct {
 // change is one transaction's work on one entry.
 type change struct {
 	*entry
-	order
+	call
 	tx     *store.Tx
 	cfg    *config.Config
 	caller *access.Caller
@@ -46,9 +46,9 @@ type change struct {
 }
 
 // carryOut has edit change an entry and post its mail, and saves it. edit returns the occurrence to show.
-func (t Tools) carryOut(ctx context.Context, o order, edit func(*change) (ical.Occurrence, error)) (api.CalendarChange, error) {
+func (t Tools) carryOut(ctx context.Context, o call, edit func(*change) (ical.Occurrence, error)) (api.CalendarChange, error) {
 	return store.Result(ctx, t.DB, func(tx *store.Tx) (api.CalendarChange, error) {
-		c := &change{order: o, tx: tx, cfg: t.Config, caller: access.From(ctx)}
+		c := &change{call: o, tx: tx, cfg: t.Config, caller: access.From(ctx)}
 		if err := c.open(ctx); err != nil {
 			return api.CalendarChange{}, err
 		}

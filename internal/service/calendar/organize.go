@@ -33,7 +33,7 @@ func (t Tools) SaveCalendarEvent(ctx context.Context, req api.SaveCalendarEventR
 	case args.UID == nil && args.Start == nil:
 		return nil, refusal.Invalid("start", "calendar_new")
 	}
-	o := order{"save_calendar_event", args.InboxID, args.UID, args.Revision, args.RequiresApproval}
+	o := call{"save_calendar_event", args.InboxID, args.UID, args.Revision, args.RequiresApproval}
 	result, err := t.carryOut(ctx, o, func(c *change) (ical.Occurrence, error) { return c.revise(ctx, args) })
 	return api.SaveCalendarEvent200JSONResponse(result), err
 }

@@ -59,7 +59,7 @@ func (c Codes) MailSignIn(ctx context.Context, addr string, spaces []access.Spac
 		return err
 	}
 	if err := c.Mailer.SendCode(ctx, spaces[0], addr, topic, code); err != nil {
-		return errors.Join(err, c.DB.SignInCodeSpend(context.WithoutCancel(ctx), []int64{drawn})) // or it would hold up the next
+		return errors.Join(err, c.DB.SignInCodeSpend(context.WithoutCancel(ctx), []int64{drawn})) // or it would delay the next
 	}
 	return nil
 }

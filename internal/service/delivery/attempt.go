@@ -24,7 +24,7 @@ const (
 	copiesAtOnce  = 4 // each is a whole message in memory
 )
 
-// deliver makes one try at a claimed message and records how it went.
+// deliver makes one try at a leased message and records how it went.
 func (d Dispatcher) deliver(ctx context.Context, attempt outbox.Attempt) {
 	leased, release := d.keepLease(ctx, attempt.Lease)
 	defer release()
@@ -76,7 +76,7 @@ func (d Dispatcher) sendCopies(ctx context.Context, attempt outbox.Attempt) ([]c
 	return slices.Concat(outcomes...), first
 }
 
-// keepLease renews a claim until release is called. The context ends if the claim is lost.
+// keepLease renews a lease until release is called. The context ends if the lease is lost.
 func (d Dispatcher) keepLease(ctx context.Context, lease outbox.Lease) (leased context.Context, release func()) {
 	leased, release = context.WithCancel(ctx)
 	go func() {

@@ -21,10 +21,10 @@ import (
 
 const (
 	maxInFlight  = 256
-	maxPerDomain = 16 // so that a slow destination holds up only its own mail
+	maxPerDomain = 16 // so that a slow destination delays only its own mail
 	roundSize    = 64
 	roundPause   = 2 * time.Millisecond // lets work gather, so that a round's cost is shared
-	pollInterval = 5 * time.Second      // in case a signal was lost, and to find dead nodes' claims
+	pollInterval = 5 * time.Second      // in case a signal was lost, and to find dead nodes' leases
 	drainTimeout = 10 * time.Second
 )
 
@@ -50,7 +50,7 @@ func (d Dispatcher) Run(ctx context.Context) {
 	var swept time.Time
 	for clock.Sleep(ctx, roundPause) {
 		if time.Since(swept) >= pollInterval {
-			d.report(ctx, "take over lapsed claims", d.takeOverLapsed(ctx, running.has))
+			d.report(ctx, "take over lapsed leases", d.takeOverLapsed(ctx, running.has))
 			swept = time.Now()
 		}
 		idle, err := d.round(ctx, running, func(attempt outbox.Attempt) { d.deliver(attempts, attempt) })
@@ -82,7 +82,7 @@ func (d Dispatcher) round(ctx context.Context, running *inFlight, deliver func(o
 		}
 		return min(next.Sub(now), pollInterval), nil
 	}
-	// A commit cut short by shutdown might still have claimed them.
+	// A commit cut short by shutdown might still have leased them.
 	attempts, err := store.Result(context.WithoutCancel(ctx), d.DB, func(tx *store.Tx) ([]outbox.Attempt, error) {
 		return outbox.Depart(ctx, tx, d.Config, due)
 	})
@@ -121,7 +121,7 @@ func (d Dispatcher) takeOverLapsed(ctx context.Context, ours func(token string) 
 	return err
 }
 
-// withLease runs work with a claim's inbox locked; alone is for work that reaches other inboxes. A claim that is lost or
+// withLease runs work with a lease's inbox locked; alone is for work that reaches other inboxes. A lease that is lost or
 // erased is no error: there is nothing to do.
 func (d Dispatcher) withLease(ctx context.Context, lease outbox.Lease, alone bool, work func(*store.Tx, access.Inbox) error) (err error) {
 	locked := func(tx *store.Tx) error {

@@ -32,7 +32,7 @@ type Eraser struct {
 }
 
 // Run erases for about a minute. All its progress is in the database, so the next run goes on from wherever this
-// one stopped or crashed. A space that fails holds up no other.
+// one stopped or crashed. A space that fails delays no other.
 func (e Eraser) Run(ctx context.Context) error {
 	now := e.DB.Now()
 	due, err := e.DB.ErasureDue(ctx, db.ErasureDueParams{Now: now, UnverifiedSince: now.Add(-unverifiedLife)})

@@ -28,7 +28,7 @@ func (t Tools) GetMessage(ctx context.Context, req api.GetMessageRequestObject) 
 	caller, args := access.From(ctx), req.Body
 	result, err := store.Jointly(ctx, t.DB, caller.Space.ID, func(q store.Session) (api.GetMessage200JSONResponse, error) {
 		excerpt := thread.Excerpt{Message: args.MessageID, Allowance: opt.Or(args.MaxChars, thread.Whole)}
-		messages, err := thread.Read(ctx, q, caller, thread.Reading{Skip: opt.Value(args.Offset)}, excerpt)
+		messages, err := thread.Fetch(ctx, q, caller, thread.Reading{Skip: opt.Value(args.Offset)}, excerpt)
 		if err != nil {
 			return api.GetMessage200JSONResponse{}, err
 		}
@@ -36,6 +36,9 @@ func (t Tools) GetMessage(ctx context.Context, req api.GetMessageRequestObject) 
 		return api.GetMessage200JSONResponse{Message: messages[0], Events: journal.View(caller, events)}, err
 	})
 	if err != nil {
+		return nil, err
+	}
+	if err := caller.NoteReading(ctx, t.DB.Session, result.Message.Warnings); err != nil {
 		return nil, err
 	}
 	if result.Message.Direction == api.DirectionOutbound {

@@ -28,7 +28,7 @@ const (
 	arrivalsMax  = 20
 )
 
-// Waits looks at the journal for the calls that wait. Those woken by the same arrival share one look.
+// Waits looks at the journal for the calls that wait. Those woken by the same arrival use one query.
 type Waits struct {
 	looks *batch.Batcher[db.EventArrivalsParams, []db.EventArrivalsRow]
 }

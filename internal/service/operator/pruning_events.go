@@ -13,7 +13,7 @@ import (
 )
 
 // Events cuts the old end off each space's journal. It goes round the spaces from where the last run stopped, and one
-// that fails holds up no other.
+// that fails delays no other.
 func (p Pruner) Events(ctx context.Context) error {
 	before, until := p.DB.Now().Add(-p.Config.EventsKept), time.Now().Add(shift)
 	var failures error

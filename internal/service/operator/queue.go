@@ -19,7 +19,7 @@ const frozenShown = 200
 
 var errNotFrozen = errors.New("the queue is not held")
 
-// FrozenQueue is what waits for the release. Messages and Notices are those from before the hold: later ones have not left.
+// FrozenQueue is what waits for the release. Messages and Notices are those from before the freeze: later ones have not left.
 type FrozenQueue struct {
 	Since                                            time.Time
 	Oldest                                           []db.FreezeMessagesRow
@@ -27,7 +27,7 @@ type FrozenQueue struct {
 	lastJob                                          int64
 }
 
-// Frozen describes a held queue.
+// Frozen describes a frozen queue.
 func (o Operator) Frozen(ctx context.Context) (frozen FrozenQueue, err error) {
 	if frozen, err = o.freeze(ctx); err != nil {
 		return frozen, err
@@ -42,8 +42,8 @@ func (o Operator) Frozen(ctx context.Context) (frozen FrozenQueue, err error) {
 	return frozen, errors.Join(err, campaignErr, countErr, noticeErr)
 }
 
-// DropFrozen gives up the mail from before the hold, and pauses the campaigns, whose next steps may also have left. The
-// queue stays held. Webhooks are kept, since a receiver knows a repeat by its id.
+// DropFrozen gives up the mail from before the freeze, and pauses the campaigns, whose next steps may also have left. The
+// queue stays frozen. Webhooks are kept, since a receiver knows a repeat by its id.
 func (o Operator) DropFrozen(ctx context.Context) (dropped FrozenQueue, err error) {
 	if dropped, err = o.freeze(ctx); err != nil {
 		return dropped, err
@@ -83,7 +83,7 @@ func (o Operator) pauseCampaigns(ctx context.Context) (int, error) {
 	return len(active), err
 }
 
-// Release ends the hold, on every node.
+// Release ends the freeze, on every node.
 func (o Operator) Release(ctx context.Context) error {
 	released, err := o.DB.FreezeEnd(ctx)
 	if err == nil && released == 0 {

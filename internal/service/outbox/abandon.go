@@ -14,7 +14,7 @@ import (
 const codeAbandoned = "dropped_after_restore"
 
 // Abandon gives up, and counts, the mail that a locked inbox had queued by some time. Unlike Cancel it also ends what
-// was on its way, so it is for a held queue, on which no node works.
+// was on its way, so it is for a frozen queue, on which no node works.
 func Abandon(ctx context.Context, tx *store.Tx, box access.Inbox, by access.Actor, queuedBy time.Time) (count int, err error) {
 	waiting, err := tx.OutboxUnfinished(ctx, Waiting{InboxIDs: []id.Inbox{box.ID}})
 	if err != nil {

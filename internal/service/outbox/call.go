@@ -38,27 +38,27 @@ type call struct {
 	address func(*store.Tx, *policy.Submission) ([]api.Outcome, error)
 }
 
-// send carries out an order. A dry run takes the very same path, and rolls back.
-func (t Tools) send(ctx context.Context, o call) (api.SendResult, error) {
-	m, err := o.blank(access.From(ctx))
+// send carries out a call. A dry run takes the very same path, and rolls back.
+func (t Tools) send(ctx context.Context, c call) (api.SendResult, error) {
+	m, err := c.blank(access.From(ctx))
 	if err != nil {
 		return api.SendResult{}, err
 	}
 	// Files may be in the bucket, which no transaction waits for. A replay needs none, so a failure is kept until then.
-	files, unread := gather(ctx, t.DB.Session, access.From(ctx), o.files)
+	files, unread := gather(ctx, t.DB.Session, access.From(ctx), c.files)
 	var result api.SendResult
 	work := func(tx *store.Tx) (err error) {
-		result, err = t.sendOnce(ctx, tx, o, m, files, unread)
-		result.DryRun = o.dryRun
+		result, err = t.sendOnce(ctx, tx, c, m, files, unread)
+		result.DryRun = c.dryRun
 		return err
 	}
 	switch {
-	case o.dryRun:
+	case c.dryRun:
 		err = t.DB.DryRun(ctx, work)
-	case o.inbox.IsZero() || len(o.files) > 0:
+	case c.inbox.IsZero() || len(c.files) > 0:
 		err = t.DB.InTx(ctx, work)
 	default:
-		err = t.DB.InJointTx(ctx, m.SpaceID, o.inbox, work)
+		err = t.DB.InJointTx(ctx, m.SpaceID, c.inbox, work)
 	}
 	if store.Violates(err, "outbox_idempotency") { // a send from another inbox took the key meanwhile
 		return result, refusal.New(tools.IdempotencyConflict)
@@ -67,23 +67,23 @@ func (t Tools) send(ctx context.Context, o call) (api.SendResult, error) {
 }
 
 // blank returns the part of a message's state that the call alone decides.
-func (o call) blank(caller *access.Caller) (db.Outbox, error) {
-	if utf8.RuneCount(o.metadata) > maxMetadata {
+func (c call) blank(caller *access.Caller) (db.Outbox, error) {
+	if utf8.RuneCount(c.metadata) > maxMetadata {
 		return db.Outbox{}, refusal.Invalid("metadata", "max_length", "max", maxMetadata)
 	}
-	sendAfter, err := caller.Space.ReadTime("send_after", o.sendAfter)
+	sendAfter, err := caller.Space.ReadTime("send_after", c.sendAfter)
 	if err != nil {
 		return db.Outbox{}, err
 	}
-	hash, err := requestHash(o.tool, o.args)
+	hash, err := requestHash(c.tool, c.args)
 	return db.Outbox{
-		SpaceID: caller.Space.ID, AuthorID: caller.Key.ID, Capped: caller.Key.DailyCap != nil, Tool: o.tool,
-		IdempotencyKey: o.key, RequestHash: hash, SendAfter: sendAfter, Revision: newRevision(), Editors: []id.Key{},
+		SpaceID: caller.Space.ID, AuthorID: caller.Key.ID, Capped: caller.Key.DailyCap != nil, Tool: c.tool,
+		IdempotencyKey: c.key, RequestHash: hash, SendAfter: sendAfter, Revision: newRevision(), Editors: []id.Key{},
 	}, err
 }
 
-func (t Tools) sendOnce(ctx context.Context, tx *store.Tx, o call, m db.Outbox, files []compose.File, unread error) (api.SendResult, error) {
-	p, err := o.propose(tx)
+func (t Tools) sendOnce(ctx context.Context, tx *store.Tx, c call, m db.Outbox, files []compose.File, unread error) (api.SendResult, error) {
+	p, err := c.propose(tx)
 	if err != nil {
 		return api.SendResult{}, err
 	}
@@ -94,15 +94,15 @@ func (t Tools) sendOnce(ctx context.Context, tx *store.Tx, o call, m db.Outbox, 
 	if replayed {
 		return t.replay(ctx, tx, p, earlier)
 	}
-	if o.address != nil {
-		if m.Outcomes, err = o.address(tx, &p); err != nil {
+	if c.address != nil {
+		if m.Outcomes, err = c.address(tx, &p); err != nil {
 			return api.SendResult{}, err
 		}
 	}
 	if p.Letter.Files = files; unread != nil {
 		return api.SendResult{}, unread
 	}
-	if m, err = accept(ctx, tx, t.Config, &p, m, o.metadata); err != nil {
+	if m, err = accept(ctx, tx, t.Config, &p, m, c.metadata); err != nil {
 		return api.SendResult{}, err
 	}
 	result, err := t.describe(ctx, tx, p, m)

@@ -84,7 +84,7 @@ func Cancel(ctx context.Context, tx *store.Tx, space access.Space, by access.Act
 }
 
 // cancel withdraws a message unless a copy has left or may have. One that is being sent can still be withdrawn
-// before its final dot: without its claim, the sender will not write it.
+// before its final dot: without its lease, the sender will not write it.
 func cancel(ctx context.Context, tx *store.Tx, m db.Outbox, code string) (bool, error) {
 	if len(m.Pending) == 0 {
 		return false, nil

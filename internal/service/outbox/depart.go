@@ -21,7 +21,7 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
-// LeaseSpan is how long a claim holds without being renewed: the time that a dead node's mail waits for another.
+// LeaseSpan is how long a lease holds without being renewed: the time that a dead node's mail waits for another.
 const LeaseSpan = 30 * time.Second
 
 // ErrLeaseLost means that the message was cancelled, recalled or taken over by another node.
@@ -42,7 +42,7 @@ type Attempt struct {
 	State db.Outbox
 }
 
-// Depart checks every rule again for messages that were due. It claims those that may leave now, rejects those that
+// Depart checks every rule again for messages that were due. It leases those that may leave now, rejects those that
 // never may, and sets when the others are looked at next.
 func Depart(ctx context.Context, tx *store.Tx, cfg *config.Config, due []db.OutboxDueRow) ([]Attempt, error) {
 	messages, inboxes := make([]id.Message, len(due)), make([]id.Inbox, len(due))
@@ -79,28 +79,28 @@ func Depart(ctx context.Context, tx *store.Tx, cfg *config.Config, due []db.Outb
 		}})
 	}
 	err = tx.Together(ctx, tasks)
-	return slices.DeleteFunc(attempts, func(d Attempt) bool { return d.Lease.Token == "" }), err
+	return slices.DeleteFunc(attempts, func(a Attempt) bool { return a.Lease.Token == "" }), err
 }
 
-func (d *Attempt) examine(ctx context.Context, tx *store.Tx, cfg *config.Config, history *pacing.History) error {
-	m, now, figures := &d.State, tx.Now(), space.Pacing(cfg, d.Box.Space)
-	if d.Box.Deleted() {
-		return d.drop(ctx, tx, m.Pending, CodeInboxDeleted)
+func (a *Attempt) examine(ctx context.Context, tx *store.Tx, cfg *config.Config, history *pacing.History) error {
+	m, now, figures := &a.State, tx.Now(), space.Pacing(cfg, a.Box.Space)
+	if a.Box.Deleted() {
+		return a.drop(ctx, tx, m.Pending, CodeInboxDeleted)
 	}
-	if !d.Box.Owns(m.Sender) {
-		return d.drop(ctx, tx, m.Pending, codeAliasRemoved)
+	if !a.Box.Owns(m.Sender) {
+		return a.drop(ctx, tx, m.Pending, codeAliasRemoved)
 	}
-	payer, err := policy.Payer(ctx, tx.Session, cfg, d.Box, *m)
+	payer, err := policy.Payer(ctx, tx.Session, cfg, a.Box, *m)
 	if err != nil {
 		return err
 	}
-	if rule, err := policy.HaltedUnder(ctx, tx.Session, payer, d.Box, *m); err != nil || rule != api.RuleNone {
+	if rule, err := policy.HaltedUnder(ctx, tx.Session, payer, a.Box, *m); err != nil || rule != api.RuleNone {
 		return cmp.Or(err, change(ctx, tx, m, func() { m.DueAt = nil }))
 	}
 	if slot := policy.Slot(figures, *history, *m, now); !slot.At.Equal(now) {
 		return change(ctx, tx, m, func() { m.DueAt = opt.NonZero(slot.At) })
 	}
-	if err := d.dropUnwanted(ctx, tx); err != nil || len(m.Pending) == 0 {
+	if err := a.dropUnwanted(ctx, tx); err != nil || len(m.Pending) == 0 {
 		return err
 	}
 	if room, err := payer.Spend(ctx, tx); err != nil || !room {
@@ -111,38 +111,38 @@ func (d *Attempt) examine(ctx context.Context, tx *store.Tx, cfg *config.Config,
 		if err := saveHistory(ctx, tx, m.InboxID, *history); err != nil {
 			return err
 		}
-		journal.Record(tx, d.Box.Space, access.Server(), journal.OfOutgoing(journal.MessageDeparted, *m).Saying(m.Lane))
+		journal.Record(tx, a.Box.Space, access.Server(), journal.OfOutgoing(journal.MessageDeparted, *m).Saying(m.Lane))
 	}
-	return d.lease(ctx, tx)
+	return a.lease(ctx, tx)
 }
 
 // dropUnwanted takes off the recipients who are blocked, and withdraws a campaign's step from one who has answered.
-func (d *Attempt) dropUnwanted(ctx context.Context, tx *store.Tx) error {
-	m := &d.State
+func (a *Attempt) dropUnwanted(ctx context.Context, tx *store.Tx) error {
+	m := &a.State
 	if !m.CampaignID.IsZero() && !m.Out {
 		ended, err := policy.SequenceEnded(ctx, tx.Session, m.ThreadID)
 		if err != nil {
 			return err
 		}
 		if ended {
-			journal.Record(tx, d.Box.Space, access.Server(), journal.OfOutgoing(journal.MessageCancelled, *m).Saying(CodeSequenceEnded))
+			journal.Record(tx, a.Box.Space, access.Server(), journal.OfOutgoing(journal.MessageCancelled, *m).Saying(CodeSequenceEnded))
 			return withdraw(ctx, tx, m, api.MessageStatusCancelled, CodeSequenceEnded)
 		}
 	}
-	blocked, err := policy.Blocked(ctx, tx.Session, d.Box, m.ThreadID, m.Pending)
+	blocked, err := policy.Blocked(ctx, tx.Session, a.Box, m.ThreadID, m.Pending)
 	for _, recipient := range slices.Clone(m.Pending) {
 		if refused := blocked[recipient]; refused != nil && err == nil && len(m.Pending) > 0 {
-			err = d.drop(ctx, tx, []string{recipient}, string(refused.Code))
+			err = a.drop(ctx, tx, []string{recipient}, string(refused.Code))
 		}
 	}
 	return err
 }
 
 // drop takes recipients off a message. Without its main recipient, it goes to nobody.
-func (d *Attempt) drop(ctx context.Context, tx *store.Tx, recipients []string, code string) error {
-	m := &d.State
+func (a *Attempt) drop(ctx context.Context, tx *store.Tx, recipients []string, code string) error {
+	m := &a.State
 	for _, recipient := range recipients {
-		journal.Record(tx, d.Box.Space, access.Server(), journal.OfOutgoing(journal.MessageRejected, *m).To(recipient).Saying(code))
+		journal.Record(tx, a.Box.Space, access.Server(), journal.OfOutgoing(journal.MessageRejected, *m).To(recipient).Saying(code))
 	}
 	if slices.Contains(recipients, m.Recipient) {
 		return finish(ctx, tx, m, api.MessageStatusRejected, code)
@@ -155,10 +155,10 @@ func (d *Attempt) drop(ctx context.Context, tx *store.Tx, recipients []string, c
 	})
 }
 
-func (d *Attempt) lease(ctx context.Context, tx *store.Tx) error {
-	m := &d.State
-	d.Lease = Lease{Message: m.MessageID, Space: m.SpaceID, Inbox: m.InboxID, Token: secret.Random()}
-	err := tx.LeaseInsert(ctx, db.LeaseInsertParams{MessageID: m.MessageID, Token: d.Lease.Token, LeaseSeconds: int(LeaseSpan.Seconds())})
+func (a *Attempt) lease(ctx context.Context, tx *store.Tx) error {
+	m := &a.State
+	a.Lease = Lease{Message: m.MessageID, Space: m.SpaceID, Inbox: m.InboxID, Token: secret.Random()}
+	err := tx.LeaseInsert(ctx, db.LeaseInsertParams{MessageID: m.MessageID, Token: a.Lease.Token, LeaseSeconds: int(LeaseSpan.Seconds())})
 	if err != nil {
 		return err
 	}
@@ -177,11 +177,11 @@ func saveHistory(ctx context.Context, tx *store.Tx, inbox id.Inbox, h pacing.His
 	})
 }
 
-// Renew extends the claim, or returns ErrClaimLost. With finalDot it is the fence: once it has returned nil the
+// Renew extends the lease, or returns ErrLeaseLost. With finalDot it is the fence: once it has returned nil the
 // message can no longer be cancelled, and should this node die, its outcome is unknown.
-func (c Lease) Renew(ctx context.Context, database *store.DB, finalDot bool) error {
+func (l Lease) Renew(ctx context.Context, database *store.DB, finalDot bool) error {
 	held, err := database.LeaseRenew(ctx, db.LeaseRenewParams{
-		MessageID: c.Message, Token: c.Token, LeaseSeconds: int(LeaseSpan.Seconds()), FinalDot: finalDot,
+		MessageID: l.Message, Token: l.Token, LeaseSeconds: int(LeaseSpan.Seconds()), FinalDot: finalDot,
 	})
 	if err == nil && held == 0 {
 		return ErrLeaseLost

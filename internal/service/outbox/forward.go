@@ -37,20 +37,20 @@ func (t Tools) ForwardMessage(ctx context.Context, req api.ForwardMessageRequest
 	if err != nil {
 		return nil, err
 	}
-	o := call{tool: "forward_message", key: args.IdempotencyKey, dryRun: opt.Value(args.DryRun)}
+	c := call{tool: "forward_message", key: args.IdempotencyKey, dryRun: opt.Value(args.DryRun)}
 	for _, file := range original.Attachments {
 		if *args.IncludeAttachments && file.Size > 0 {
-			o.files = append(o.files, file.ID)
+			c.files = append(c.files, file.ID)
 		}
 	}
 	args.IdempotencyKey, args.DryRun = nil, nil
-	o.args = args
-	o.propose = func(tx *store.Tx) (policy.Submission, error) {
+	c.args = args
+	c.propose = func(tx *store.Tx) (policy.Submission, error) {
 		p, err := proposeFirst(ctx, tx, caller, original.InboxID, letter)
 		p.RequiresApproval = opt.Value(args.RequiresApproval)
 		return p, err
 	}
-	result, err := t.send(ctx, o)
+	result, err := t.send(ctx, c)
 	return api.ForwardMessage200JSONResponse(result), err
 }
 

@@ -30,15 +30,15 @@ func (t Tools) ReplyToThread(ctx context.Context, req api.ReplyToThreadRequestOb
 	if err := policy.CheckContent(letter); err != nil { // before the thread's own subject, which is not the caller's doing
 		return nil, err
 	}
-	o := call{tool: "reply_to_thread", key: args.IdempotencyKey, dryRun: opt.Value(args.DryRun), sendAfter: args.SendAfter, metadata: args.Metadata, files: opt.Value(args.AttachmentIds)}
+	c := call{tool: "reply_to_thread", key: args.IdempotencyKey, dryRun: opt.Value(args.DryRun), sendAfter: args.SendAfter, metadata: args.Metadata, files: opt.Value(args.AttachmentIds)}
 	args.IdempotencyKey, args.DryRun = nil, nil
-	o.args = args
-	o.propose = func(tx *store.Tx) (policy.Submission, error) {
+	c.args = args
+	c.propose = func(tx *store.Tx) (policy.Submission, error) {
 		p, err := proposeReply(ctx, tx, caller, args.ThreadID, letter)
 		p.RequiresApproval = opt.Value(args.RequiresApproval)
 		return p, err
 	}
-	o.address = func(tx *store.Tx, p *policy.Submission) ([]api.Outcome, error) {
+	c.address = func(tx *store.Tx, p *policy.Submission) ([]api.Outcome, error) {
 		if err := (thread.Precondition{Claim: args.Claim, LastRead: args.LastMessageID}).Check(ctx, tx, p.Thread); err != nil {
 			return nil, err
 		}
@@ -47,7 +47,7 @@ func (t Tools) ReplyToThread(ctx context.Context, req api.ReplyToThreadRequestOb
 		}
 		return leaveOutBlocked(ctx, tx, p, letter.Cc)
 	}
-	result, err := t.send(ctx, o)
+	result, err := t.send(ctx, c)
 	return api.ReplyToThread200JSONResponse(result), err
 }
 

@@ -26,34 +26,34 @@ type Request struct {
 	Approved         bool // a human has approved it beforehand
 }
 
-// Submit accepts a parcel under the same rules as a call of send_email or reply_to_thread, in the caller's transaction.
+// Submit accepts a request under the same rules as a call of send_email or reply_to_thread, in the caller's transaction.
 // A refusal has written nothing.
-func Submit(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *access.Caller, tool string, request Request) (db.Outbox, error) {
-	if letter := request.Letter; secret.Spotted(letter.Subject, letter.Text, letter.HTML, letter.To.Name) {
+func Submit(ctx context.Context, tx *store.Tx, cfg *config.Config, caller *access.Caller, tool string, r Request) (db.Outbox, error) {
+	if letter := r.Letter; secret.Spotted(letter.Subject, letter.Text, letter.HTML, letter.To.Name) {
 		return db.Outbox{}, refusal.New(tools.SecretInMessage)
 	}
-	p, err := request.propose(ctx, tx, caller)
+	p, err := r.propose(ctx, tx, caller)
 	if err != nil {
 		return db.Outbox{}, err
 	}
-	p.RequiresApproval, p.Approved = request.RequiresApproval, request.Approved
-	m, err := call{tool: tool, args: request}.blank(caller)
+	p.RequiresApproval, p.Approved = r.RequiresApproval, r.Approved
+	m, err := call{tool: tool, args: r}.blank(caller)
 	if err != nil {
 		return m, err
 	}
-	m.CampaignID = request.Campaign
+	m.CampaignID = r.Campaign
 	return accept(ctx, tx, cfg, &p, m, nil)
 }
 
-func (request Request) propose(ctx context.Context, tx *store.Tx, caller *access.Caller) (policy.Submission, error) {
-	if !request.Thread.IsZero() {
-		p, err := proposeReply(ctx, tx, caller, request.Thread, request.Letter)
+func (r Request) propose(ctx context.Context, tx *store.Tx, caller *access.Caller) (policy.Submission, error) {
+	if !r.Thread.IsZero() {
+		p, err := proposeReply(ctx, tx, caller, r.Thread, r.Letter)
 		if err == nil {
-			err = addressReply(ctx, tx, &p, thread.Audience{To: request.Letter.To.Address})
+			err = addressReply(ctx, tx, &p, thread.Audience{To: r.Letter.To.Address})
 		}
-		if _, refused := refusal.From(err); !refused && (err != nil || p.Letter.To.Address == request.Letter.To.Address) {
+		if _, refused := refusal.From(err); !refused && (err != nil || p.Letter.To.Address == r.Letter.To.Address) {
 			return p, err
 		}
 	}
-	return proposeFirst(ctx, tx, caller, request.Inbox, request.Letter)
+	return proposeFirst(ctx, tx, caller, r.Inbox, r.Letter)
 }

@@ -32,15 +32,15 @@ func (t Tools) SendEmail(ctx context.Context, req api.SendEmailRequestObject) (a
 	if err := policy.CheckContent(letter); err != nil {
 		return nil, err
 	}
-	o := call{tool: "send_email", inbox: args.InboxID, key: args.IdempotencyKey, dryRun: opt.Value(args.DryRun), sendAfter: args.SendAfter, metadata: args.Metadata, files: opt.Value(args.AttachmentIds)}
+	c := call{tool: "send_email", inbox: args.InboxID, key: args.IdempotencyKey, dryRun: opt.Value(args.DryRun), sendAfter: args.SendAfter, metadata: args.Metadata, files: opt.Value(args.AttachmentIds)}
 	args.IdempotencyKey, args.DryRun = nil, nil
-	o.args = args
-	o.propose = func(tx *store.Tx) (policy.Submission, error) {
+	c.args = args
+	c.propose = func(tx *store.Tx) (policy.Submission, error) {
 		p, err := proposeFirst(ctx, tx, caller, args.InboxID, letter)
 		p.Test, p.RequiresApproval = opt.Value(args.Test), opt.Value(args.RequiresApproval)
 		return p, err
 	}
-	result, err := t.send(ctx, o)
+	result, err := t.send(ctx, c)
 	return api.SendEmail200JSONResponse(result), err
 }
 

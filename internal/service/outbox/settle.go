@@ -28,10 +28,10 @@ const (
 	codeExpired     = "retries_exhausted"
 )
 
-// Settle ends a claim with the outcomes of its attempt, and returns the message's new state. raw is what was sent.
-// If the claim was lost it changes nothing, and returns ErrClaimLost.
-func Settle(ctx context.Context, tx *store.Tx, box access.Inbox, c Lease, outcomes []courier.Outcome, raw []byte) (db.Outbox, error) {
-	m, _, err := release(ctx, tx, c, false)
+// Settle ends a lease with the outcomes of its attempt, and returns the message's new state. raw is what was sent.
+// If the lease was lost it changes nothing, and returns ErrLeaseLost.
+func Settle(ctx context.Context, tx *store.Tx, box access.Inbox, lease Lease, outcomes []courier.Outcome, raw []byte) (db.Outbox, error) {
+	m, _, err := release(ctx, tx, lease, false)
 	if err != nil {
 		return m, err
 	}
@@ -48,9 +48,9 @@ func Settle(ctx context.Context, tx *store.Tx, box access.Inbox, c Lease, outcom
 	return m, err
 }
 
-// TakeOver ends the claim of a node that has stopped renewing it, and queues the message again.
-func TakeOver(ctx context.Context, tx *store.Tx, box access.Inbox, c Lease) error {
-	m, finalDot, err := release(ctx, tx, c, true)
+// TakeOver ends the lease of a node that has stopped renewing it, and queues the message again.
+func TakeOver(ctx context.Context, tx *store.Tx, box access.Inbox, lease Lease) error {
+	m, finalDot, err := release(ctx, tx, lease, true)
 	if err != nil {
 		return err
 	}
@@ -64,15 +64,15 @@ func TakeOver(ctx context.Context, tx *store.Tx, box access.Inbox, c Lease) erro
 	return conclude(ctx, tx, box, &m, outcomes)
 }
 
-func release(ctx context.Context, tx *store.Tx, c Lease, onlyLapsed bool) (m db.Outbox, finalDot bool, err error) {
-	finalDot, err = tx.LeaseRelease(ctx, db.LeaseReleaseParams{MessageID: c.Message, Token: c.Token, OnlyLapsed: onlyLapsed})
+func release(ctx context.Context, tx *store.Tx, lease Lease, onlyLapsed bool) (m db.Outbox, finalDot bool, err error) {
+	finalDot, err = tx.LeaseRelease(ctx, db.LeaseReleaseParams{MessageID: lease.Message, Token: lease.Token, OnlyLapsed: onlyLapsed})
 	if store.Missing(err) {
 		return m, false, ErrLeaseLost
 	}
 	if err != nil {
 		return m, false, err
 	}
-	m, err = tx.OutboxGet(ctx, c.Message)
+	m, err = tx.OutboxGet(ctx, lease.Message)
 	return m, finalDot, err
 }
 

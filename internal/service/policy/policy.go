@@ -26,7 +26,7 @@ import (
 type Submission struct {
 	Caller           *access.Caller
 	Box              access.Inbox
-	Thread           db.Thread // with no message yet when the proposal starts it
+	Thread           db.Thread // with no message yet when the submission starts it
 	Letter           compose.Letter
 	Test             bool
 	RequiresApproval bool
@@ -41,7 +41,7 @@ type Admission struct {
 	Trial        bool     // the trial limits count it
 }
 
-// judge is one proposal under examination.
+// judge is one submission under examination.
 type judge struct {
 	Submission
 	Admission

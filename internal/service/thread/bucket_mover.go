@@ -84,7 +84,7 @@ func (m Mover) Round(ctx context.Context) (int, error) {
 	return removed + messages + files, errors.Join(removeErr, messageErr, fileErr)
 }
 
-// step claims objects and works on them. A failure needs no undoing: it is a crash, whose claim lapses.
+// step leases objects and works on them. A failure needs no undoing: it is a crash, whose lease lapses.
 func (m Mover) step(ctx context.Context, work func(context.Context, db.Object) error, claim func(until time.Time) ([]db.Object, error)) (int, error) {
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()

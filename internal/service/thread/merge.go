@@ -17,7 +17,7 @@ const (
 )
 
 // TendIndex merges new entries into the search index until ctx ends. Without it searches are right but slower, and
-// some unlucky message does the merging while it holds its inbox.
+// some unlucky message does the merging while it has its inbox locked.
 func TendIndex(ctx context.Context, database *store.DB, log *slog.Logger) {
 	for clock.Sleep(ctx, mergeInterval) {
 		if err := merge(ctx, database); err != nil && ctx.Err() == nil {

@@ -17,7 +17,7 @@ type Precondition struct {
 	LastRead *id.Message
 }
 
-// Check refuses a premise that is no longer true. Automatic and cancelled mail do not count against LastRead.
+// Check refuses a precondition that is no longer true. Automatic and cancelled mail do not count against LastRead.
 func (p Precondition) Check(ctx context.Context, tx *store.Tx, t db.Thread) error {
 	if p.Claim != nil {
 		held, err := tx.ThreadClaimExists(ctx, db.ThreadClaimExistsParams{ThreadID: t.ID, MessageCount: t.MessageCount, Token: *p.Claim})

@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -40,6 +41,16 @@ type Reading struct {
 
 // Read returns the caller's messages as results show them, in the order asked. Any other is not found.
 func Read(ctx context.Context, q store.Session, caller *access.Caller, how Reading, excerpts ...Excerpt) ([]api.Message, error) {
+	messages, err := Fetch(ctx, q, caller, how, excerpts...)
+	var warnings []api.Warning
+	for _, m := range messages {
+		warnings = append(warnings, m.Warnings...)
+	}
+	return messages, cmp.Or(err, caller.NoteReading(ctx, q, warnings))
+}
+
+// Fetch is Read without its one write. The caller passes the messages' warnings to NoteReading before it shows them.
+func Fetch(ctx context.Context, q store.Session, caller *access.Caller, how Reading, excerpts ...Excerpt) ([]api.Message, error) {
 	query := db.MessageReadParams{SpaceID: caller.Space.ID, NewOnly: how.NewOnly, Skip: how.Skip}
 	for _, e := range excerpts {
 		query.MessageIDs, query.Allowances = append(query.MessageIDs, e.Message), append(query.Allowances, e.Allowance)
@@ -52,12 +63,10 @@ func Read(ctx context.Context, q store.Session, caller *access.Caller, how Readi
 		return nil, access.NotFound()
 	}
 	messages := make([]api.Message, len(rows))
-	var warnings []api.Warning
 	for _, row := range rows {
 		if !caller.Reaches(row.MessageView.InboxID) {
 			return nil, access.NotFound()
 		}
-		warnings = append(warnings, row.MessageView.Warnings...)
 		i := slices.Index(query.MessageIDs, row.MessageView.ID)
 		if messages[i], err = messageView(caller, how, row); err != nil {
 			return nil, err
@@ -71,7 +80,7 @@ func Read(ctx context.Context, q store.Session, caller *access.Caller, how Readi
 			}
 		}
 	}
-	return messages, caller.NoteReading(ctx, q, warnings)
+	return messages, nil
 }
 
 // ReadWhole is Read for all of one message.

@@ -18,7 +18,7 @@ const (
 )
 
 // ConfineSlow keeps the spaces whose endpoints answer slowly to a part of the workers, so that their backlog does not
-// hold up everyone's events. A delivery that finds no room is put off, which does not count as an attempt.
+// delay everyone's events. A delivery that finds no room is put off, which does not count as an attempt.
 func ConfineSlow(work func(context.Context, jobs.Webhook) error) func(context.Context, jobs.Webhook) error {
 	slow, workers := &slowSpaces{until: map[id.Space]time.Time{}}, fair.NewBudget[id.Space](slowWorkers)
 	return func(ctx context.Context, job jobs.Webhook) error {

@@ -21,7 +21,7 @@ import (
 const lastCalls = 5 * time.Second
 
 // A bridge passes a local MCP client's calls to a server, and the answers back, unchanged. The server keeps no session,
-// so each call travels alone, and the failure of one leaves the others be.
+// so each call is sent alone, and the failure of one leaves the others be.
 type bridge struct {
 	client   sdk.Connection
 	log      io.Writer

@@ -24,7 +24,7 @@ const (
 	bodyWeight = 4 // a larger body is held as read, as checked, as passed on and as decoded
 )
 
-// ServeAs hands a request to next in a caller's name, and counts it against that caller's share of memory and of the
+// ServeAs hands a request to next in a caller's name, and counts it against that caller's budget of memory and of the
 // database. If there is no room, it returns the refusal instead.
 func (e *Edge) ServeAs(caller *access.Caller, next http.Handler, w http.ResponseWriter, r *http.Request) error {
 	party := fair.Party{Space: caller.Space.ID}

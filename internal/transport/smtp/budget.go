@@ -77,7 +77,7 @@ func (b budget) read(ctx context.Context, r io.Reader, from netip.Prefix, use fu
 
 func kib(size int) int { return size >> 10 }
 
-// spool is a message's temporary file. It counts against its network's share of the disk as it grows.
+// spool is a message's temporary file. It counts against its network's budget of the disk as it grows.
 type spool struct {
 	file *os.File
 	disk *fair.Budget[netip.Prefix]
