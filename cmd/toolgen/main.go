@@ -1,5 +1,5 @@
-// Command toolgen checks openapi.yaml and writes what follows from it: the package gen/tools, the pages in
-// docs/tools and gen/pages, and the methods of both SDKs. Run it from the project's root.
+// Command toolgen checks openapi.yaml and writes what follows from it: the packages gen/tools and gen/call, the
+// pages in docs/tools, and the methods of both SDKs. Run it from the project's root.
 package main
 
 import (
@@ -15,7 +15,6 @@ import (
 const (
 	packageDir = "gen/tools"
 	pagesDir   = "docs/tools"
-	htmlDir    = "gen/pages"
 )
 
 func main() {
@@ -35,6 +34,9 @@ func generate(root string) error {
 	if err != nil {
 		return err
 	}
+	if err := s.findSources(os.DirFS(root)); err != nil {
+		return err
+	}
 	files, err := render(s)
 	if err != nil {
 		return err
@@ -44,7 +46,7 @@ func generate(root string) error {
 			return err
 		}
 	}
-	return errors.Join(prune(root, packageDir, files), prune(root, pagesDir, files), prune(root, htmlDir, files))
+	return errors.Join(prune(root, packageDir, files), prune(root, pagesDir, files))
 }
 
 //nolint:gosec // source files, which everyone may read

@@ -106,25 +106,25 @@ func TestSchemasAreInlinedInOrderWithoutPrivateKeywords(t *testing.T) {
 func TestOutputsSayWhatTheSpecSays(t *testing.T) {
 	t.Parallel()
 	root := project(t, "", "")
+	check(t, write(filepath.Join(root, "internal/service/note/burn.go"), []byte("func (Tools) BurnNote(_ context.Context, _ api.BurnNoteRequestObject)")))
 	check(t, generate(root))
 	for file, passages := range map[string][]string{
 		"docs/tools/burn_note.md": {
-			"| Access | permission `send` |", "| `note_id` | string | yes | The one \\| to burn. |",
+			"](../../internal/service/note/burn.go) |", "| Access | permission `send` |", "| `note_id` | string | yes | The one \\| to burn. |",
 			"| `ash.day` | string or `null`, if present |", "| `space_unverified` | 403 |", "| `too_full` | 409 or 400 |",
 			"facteur burn_note \\\n  --note-id not_1 \\\n  --confirm \\\n  --format 'it'\\''s' \\\n  --simulate\n",
 			"{\n  \"day\": \"2027-01-04\",\n  \"id\": \"not_1\",\n",
 		},
-		"docs/tools/README.md":     {"[`burn_note`](burn_note.md)"},
-		"docs/tools/refusals.md":   {"| `invalid_argument` | 400 | Wrong. | Fix it. |"},
-		"gen/tools/tools.gen.go":   {`Version = "1.2.3"`, "[]Code{InvalidArgument, SpaceUnverified, TooFull}", `[]string{"notes", "core"}`},
-		"gen/tools/codes.gen.go":   {"case TooFull:\n\t\treturn 409"},
-		"gen/tools/openapi.json":   {"{\n  \"openapi\": \"3.1.0\",\n  \"info\": {\n    \"title\"", "Burns <it>"},
-		"gen/tools/openapi.yaml":   {read(t, "testdata/small.yaml")},
-		"gen/pages/burn_note.html": {"<td>The one | to burn.</td>", `<a href="refusals">`},
-		"gen/pages/refusals.html":  {`<a href="./">`},
-		"gen/client/tools.gen.go":  {"BurnNote(ctx context.Context, args Args)", `Code = "too_full"`},
-		"gen/ts/src/tools.gen.ts":  {"burnNote(args: Args, options", `| "too_full"`},
-		"gen/tools/llms.txt":       {"> Keeps notes.", "- `burn_note(note_id, confirm, format?, with?, also?, dry_run?)`: Burns"},
+		"docs/tools/README.md":    {"[`burn_note`](burn_note.md)"},
+		"docs/tools/refusals.md":  {"| `invalid_argument` | 400 | Wrong. | Fix it. |"},
+		"gen/tools/tools.gen.go":  {`Version = "1.2.3"`, "[]Code{InvalidArgument, SpaceUnverified, TooFull}", `[]string{"notes", "core"}`},
+		"gen/tools/codes.gen.go":  {"case TooFull:\n\t\treturn 409"},
+		"gen/tools/openapi.json":  {"{\n  \"openapi\": \"3.1.0\",\n  \"info\": {\n    \"title\"", "Burns <it>"},
+		"gen/tools/openapi.yaml":  {read(t, "testdata/small.yaml")},
+		"gen/call/call.gen.go":    {"type BurnNote api.Args", `const BurnNoteNoteID = "note_id"`},
+		"gen/client/tools.gen.go": {"BurnNote(ctx context.Context, args Args)", `Code = "too_full"`},
+		"gen/ts/src/tools.gen.ts": {"burnNote(args: Args, options", `| "too_full"`},
+		"gen/tools/llms.txt":      {"> Keeps notes.", "- `burn_note(note_id, confirm, format?, with?, also?, dry_run?)`: Burns"},
 	} {
 		for _, passage := range passages {
 			if !strings.Contains(read(t, root, file), passage) {

@@ -46,9 +46,9 @@ func render(s *spec) (map[string][]byte, error) {
 		{packageDir + "/tools.gen.go", "tools.go.tmpl", s},
 		{packageDir + "/codes.gen.go", "codes.go.tmpl", s},
 		{packageDir + "/llms.txt", "llms.txt.tmpl", s},
+		{"gen/call/call.gen.go", "call.go.tmpl", s},
 		{"gen/client/tools.gen.go", "client.go.tmpl", s},
 		{"gen/ts/src/tools.gen.ts", "client.ts.tmpl", s},
-		{htmlDir + "/pages.gen.go", "pages.go.tmpl", s},
 		{pagesDir + "/README.md", "index.md.tmpl", s},
 		{pagesDir + "/refusals.md", "refusals.md.tmpl", s},
 	}
@@ -68,16 +68,12 @@ func render(s *spec) (map[string][]byte, error) {
 			return nil, fmt.Errorf("write %s: %w", j.file, err)
 		}
 	}
-	return files, addHTML(files)
+	return files, nil
 }
 
 // goName turns not_found into NotFound.
 func goName(snake string) string {
-	var name strings.Builder
-	for word := range strings.SplitSeq(snake, "_") {
-		name.WriteString(strings.ToUpper(word[:1]) + word[1:])
-	}
-	return name.String()
+	return joinEach(strings.Split(snake, "_"), "", func(word string) string { return strings.ToUpper(word[:1]) + word[1:] })
 }
 
 // tsName turns send_email into sendEmail.

@@ -5,8 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 )
@@ -89,6 +92,25 @@ func (s *spec) readRefusals() error {
 			s.Refusals[code] = r
 		}
 		r.Code = code
+	}
+	return nil
+}
+
+var toolMethod = regexp.MustCompile(`(?m)^func \(.+?\) (\w+)\([^)]*api\.\w+RequestObject`)
+
+// findSources sets the Source of each tool whose method is written.
+func (s *spec) findSources(root fs.FS) error {
+	files, _ := fs.Glob(root, "internal/service/*/*.go") // the pattern is valid
+	for _, file := range slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test.go") }) {
+		code, err := fs.ReadFile(root, file)
+		if err != nil {
+			return err
+		}
+		for _, method := range toolMethod.FindAllStringSubmatch(string(code), -1) {
+			if i := slices.IndexFunc(s.Tools, func(t *tool) bool { return strings.EqualFold(goName(t.Name), method[1]) }); i >= 0 {
+				s.Tools[i].Source = file
+			}
+		}
 	}
 	return nil
 }

@@ -47,6 +47,7 @@ type tool struct {
 	operation *openapi3.Operation
 
 	Name, Title, Description, Tag string
+	Source                        string // the file that implements it, if any does yet
 	Space, Effect                 choice
 	Specific, Refusals            []string // its own and implied codes; those and the common ones
 	Request, Result               body
@@ -154,6 +155,14 @@ func (f field) Default() string {
 	}
 	return ""
 }
+
+// GoName turns a row's name into part of an identifier: steps[].inbox_id becomes StepsInboxID.
+func (f field) GoName() string {
+	return goName(strings.NewReplacer("[]", "", ".", "_", "_id", "_ID", "html", "HTML", "url", "URL").Replace(f.Name))
+}
+
+// Key returns a row's name without those of its parents.
+func (f field) Key() string { return f.Name[strings.LastIndex(f.Name, ".")+1:] }
 
 // Flag returns the field's name on the command line, where --dry-run already means "print the request".
 func (f field) Flag() string {

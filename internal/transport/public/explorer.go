@@ -3,14 +3,17 @@ package public
 import (
 	"html"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/go-chi/chi/v5"
 	swaggerui "github.com/swaggest/swgui/v5/static"
 	"github.com/vearutop/statigz"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
 
-	"github.com/facteur-mail/facteur/gen/pages"
+	"github.com/facteur-mail/facteur/docs"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/transport/ui"
 )
@@ -49,11 +52,20 @@ func toolPages(cfg *config.Config) http.HandlerFunc {
 		if name := chi.URLParam(r, "*"); name != "" {
 			file, title = name, name
 		}
-		body, err := pages.Files.ReadFile(file + ".html")
+		page, err := docs.Tools.ReadFile("tools/" + file + ".md")
 		if err != nil {
 			ui.Render(w, r, http.StatusNotFound, explorerPage("No such tool", "<h1>No such tool</h1>"))
 			return
 		}
-		ui.Render(w, r, http.StatusOK, explorerPage(title, strings.ReplaceAll(string(body), exampleURL, html.EscapeString(cfg.PublicURL.String()))))
+		ui.Render(w, r, http.StatusOK, explorerPage(title, strings.ReplaceAll(markdownToHTML(page), exampleURL, html.EscapeString(cfg.PublicURL.String()))))
 	}
+}
+
+var sourceLink = regexp.MustCompile(`<a href="\.\./.*?">(.*?)</a>`)
+
+// markdownToHTML renders a page of docs/tools. A link to a source file, which is not served, becomes its text.
+func markdownToHTML(page []byte) string {
+	var body strings.Builder
+	_ = goldmark.New(goldmark.WithExtensions(extension.Table)).Convert(page, &body) // only a write can fail
+	return strings.NewReplacer(`"README.md">`, `"./">`, `.md">`, `">`).Replace(sourceLink.ReplaceAllString(body.String(), "$1"))
 }
