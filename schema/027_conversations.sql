@@ -42,7 +42,8 @@ SELECT m.id, m.space_id, m.inbox_id, m.thread_id, m.position, m.direction, m.fro
        coalesce(o.status_code, '')::text AS status_code,
        coalesce(o.revision, '')::text AS revision,
        coalesce(o.hold, 'none')::text AS hold,
-       o.sent_at, m.also_to, m.to_addresses, m.addressed_as, m.spellings
+       o.sent_at, m.also_to, m.to_addresses, m.addressed_as, m.spellings,
+       coalesce(o.lane = 'cold' AND o.status IN ('draft', 'queued'), false)::boolean AS cold
 FROM messages m LEFT JOIN outbox o ON o.message_id = m.id;
 
 -- Each time that a thread was handed to the human. Only the last one of a thread can be open.

@@ -2083,7 +2083,10 @@ type Message struct {
 	Cc []string `json:"cc"`
 
 	// Codes Incoming: verification codes, likeliest first.
-	Codes     *[]string     `json:"codes,omitempty"`
+	Codes *[]string `json:"codes,omitempty"`
+
+	// Cold True on a draft or a queued message that will leave as cold mail, with the footer.
+	Cold      *bool         `json:"cold,omitempty"`
 	CreatedAt clock.Instant `json:"created_at"`
 	Direction Direction     `json:"direction"`
 

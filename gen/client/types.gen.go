@@ -2073,7 +2073,10 @@ type Message struct {
 	Cc []string `json:"cc"`
 
 	// Codes Incoming: verification codes, likeliest first.
-	Codes     []string  `json:"codes,omitzero"`
+	Codes []string `json:"codes,omitzero"`
+
+	// Cold True on a draft or a queued message that will leave as cold mail, with the footer.
+	Cold      *bool     `json:"cold,omitzero"`
 	CreatedAt time.Time `json:"created_at"`
 	Direction Direction `json:"direction"`
 

@@ -464,7 +464,7 @@ func (q *Queries) MessagePlace(ctx context.Context, argID id.Message) (MessagePl
 }
 
 const messageRead = `-- name: MessageRead :many
-SELECT v.id, v.space_id, v.inbox_id, v.thread_id, v.position, v.direction, v.from_address, v.from_name, v.to_address, v.to_name, v.cc, v.bcc, v.reply_to, v.subject, v.has_html, v.attachment_count, v.automatic, v.warnings, v.created_at, v.status, v.status_code, v.revision, v.hold, v.sent_at, v.also_to, v.to_addresses, v.addressed_as, v.spellings,
+SELECT v.id, v.space_id, v.inbox_id, v.thread_id, v.position, v.direction, v.from_address, v.from_name, v.to_address, v.to_name, v.cc, v.bcc, v.reply_to, v.subject, v.has_html, v.attachment_count, v.automatic, v.warnings, v.created_at, v.status, v.status_code, v.revision, v.hold, v.sent_at, v.also_to, v.to_addresses, v.addressed_as, v.spellings, v.cold,
        (CASE WHEN $1::boolean THEN excerpt(coalesce(b.new_text, b.text), b.new_chars, $2::int, wanted.chars)
              ELSE excerpt(b.text, b.text_chars, $2::int, wanted.chars) END)::text AS text,
        (CASE WHEN $1::boolean THEN b.new_chars ELSE b.text_chars END)::int AS chars,
@@ -544,6 +544,7 @@ func (q *Queries) MessageRead(ctx context.Context, arg MessageReadParams) ([]Mes
 			&i.MessageView.ToAddresses,
 			&i.MessageView.AddressedAs,
 			&i.MessageView.Spellings,
+			&i.MessageView.Cold,
 			&i.Text,
 			&i.Chars,
 			&i.AllNew,

@@ -433,6 +433,7 @@ type MessageView struct {
 	ToAddresses     []string
 	AddressedAs     api.AddressedAs
 	Spellings       address.Spellings
+	Cold            bool
 }
 
 type OauthClient struct {

@@ -5231,6 +5231,7 @@ components:
         truncated: { type: boolean, description: "The text was cut; `get_message` with `offset` gives the rest." }
         omitted_chars: { type: integer, description: How many characters follow the cut. }
         held: { $ref: "#/components/schemas/Hold" }
+        cold: { type: boolean, description: "True on a draft or a queued message that will leave as cold mail, with the footer." }
         metadata: { $ref: "#/components/schemas/Metadata" }
         revision: { type: string, description: Changes with every edit. }
         estimated_send_at: { type: string, format: date-time, description: "From `approve_message`: the earliest departure." }

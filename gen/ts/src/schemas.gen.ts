@@ -427,6 +427,8 @@ export interface components {
             /** @description How many characters follow the cut. */
             omitted_chars?: number;
             held?: components["schemas"]["Hold"];
+            /** @description True on a draft or a queued message that will leave as cold mail, with the footer. */
+            cold?: boolean;
             metadata?: components["schemas"]["Metadata"];
             /** @description Changes with every edit. */
             revision: string;

@@ -106,7 +106,7 @@ func messageView(caller *access.Caller, how Reading, row db.MessageReadRow) (api
 		ToAddresses: m.ToAddresses, AddressedAs: opt.NonZero(m.AddressedAs),
 		ReplyTo: opt.NonZero(m.Spellings.Of(m.ReplyTo)), Subject: m.Subject, Text: row.Text, HasHTML: m.HasHTML, HTML: opt.NonZero(row.HTML),
 		Attachments: []api.Attachment{}, AutoReply: m.Automatic, Warnings: m.Warnings, Metadata: row.Metadata, Revision: m.Revision,
-		CreatedAt: space.Instant(m.CreatedAt), SentAt: space.InstantOrNil(m.SentAt),
+		CreatedAt: space.Instant(m.CreatedAt), SentAt: space.InstantOrNil(m.SentAt), Cold: opt.NonZero(m.Cold),
 	}
 	if len(m.Bcc) > 0 {
 		view.Bcc = &m.Bcc
