@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/gen/call"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/service/access"
@@ -19,8 +20,9 @@ import (
 const snapshotLife = 30 * time.Second
 
 var sections = []string{
-	"inbox_status", "activity_report", "list_drafts", "list_threads", "list_inboxes", "list_domains", "list_suppressions",
-	"list_contacts", "list_audiences", "list_campaigns", "billing_status", "get_settings", "list_keys",
+	call.InboxStatus{}.Tool(), call.ActivityReport{}.Tool(), call.ListDrafts{}.Tool(), call.ListThreads{}.Tool(), call.ListInboxes{}.Tool(),
+	call.ListDomains{}.Tool(), call.ListSuppressions{}.Tool(), call.ListContacts{}.Tool(), call.ListAudiences{}.Tool(),
+	call.ListCampaigns{}.Tool(), call.BillingStatus{}.Tool(), call.GetSettings{}.Tool(), call.ListKeys{}.Tool(),
 }
 
 // WorkspaceSnapshot implements workspace_snapshot. A revision names the access, the journal's place and the time, all

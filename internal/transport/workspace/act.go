@@ -3,9 +3,10 @@ package workspace
 import (
 	"encoding/json"
 	"net/url"
-	"slices"
+	"path"
 	"strings"
 
+	"github.com/facteur-mail/facteur/gen/call"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/service/access"
@@ -18,9 +19,23 @@ const (
 	clearsField = "clears" // names an argument that is given even when empty
 )
 
-func toolOf(act string) *tools.Tool {
-	name, _, _ := strings.Cut(act, "/")
-	return tools.Find(name)
+// A variant is one of several acts of a tool, each with its own wording.
+type variant struct {
+	call.Call
+	name string
+}
+
+// describe returns the value of an act's actField, and its arguments as pairs of name and value.
+func describe(act call.Call) (name string, pairs []any) {
+	if named, is := act.(variant); is {
+		return act.Tool() + "/" + named.name, pairsOf(named.Call)
+	}
+	return act.Tool(), pairsOf(act)
+}
+
+func (v *visit) sayAct(act call.Call, key string) string {
+	name, _ := describe(act)
+	return v.say("act." + name + "." + key)
 }
 
 // submit carries out a form. Its answer is shown in the page that follows, so a secret needs no redirect and no store.
@@ -29,8 +44,8 @@ func (w Workspace) submit(v *visit, form url.Values) error {
 	if !worded("act." + v.act + ".done") {
 		return refusal.Invalid("form", "act")
 	}
-	tool := toolOf(v.act)
-	if v.outcome = v.ask(tool.Name, arguments(tool, form)); v.outcome.Refusal != nil {
+	tool, _, _ := strings.Cut(v.act, "/")
+	if v.outcome = v.ask(tool, arguments(tools.Find(tool), form)); v.outcome.Refusal != nil {
 		v.code = v.outcome.Refusal.Error.Code.Status()
 		return nil
 	}
@@ -45,11 +60,17 @@ func (w Workspace) submit(v *visit, form url.Values) error {
 	return nil
 }
 
-// resultOf returns the result of the act that was just carried out, if it was one of these.
-func resultOf[T any](v *visit, acts ...string) *T {
-	var result T
-	if !slices.Contains(acts, v.act) || json.Unmarshal(v.outcome.Result, &result) != nil {
+// resultOf returns the result of the act that was just carried out, if it was this one.
+func resultOf[R any](v *visit, act call.Returning[R], variant ...string) *R {
+	if v.act != path.Join(act.Tool(), path.Join(variant...)) {
 		return nil
 	}
-	return &result
+	return lastResult[R](v)
+}
+
+func lastResult[R any](v *visit) (result *R) {
+	if json.Unmarshal(v.outcome.Result, &result) != nil {
+		return nil
+	}
+	return result
 }

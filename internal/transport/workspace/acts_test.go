@@ -48,6 +48,7 @@ func TestADraftIsShownWithTheFooterThatLeavesAndTheMessageItAnswers(t *testing.T
 	cold := open(browser, "/approvals").lacks("Latest message received")
 	cold.do("approve_message").shows("The message to " + bob)
 	_, footer, _ := strings.Cut(ada.Server.LastTo(bob).Text, "\n-- \n")
+	apptest.Equal(t, "cold, before and after it left", []*bool{draft.Cold, ada.Message(draft.ID).Message.Cold}, []*bool{new(true), nil})
 	apptest.Contains(t, "the footer that left", footer, "répondez STOP", "1 Main Street")
 	cold.shows(regexp.MustCompile(`/u/\S+`).ReplaceAllString(strings.TrimSpace(footer), "/u/…"))
 

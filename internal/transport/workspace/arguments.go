@@ -3,27 +3,39 @@ package workspace
 import (
 	"fmt"
 	"net/url"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/facteur-mail/facteur/gen/call"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 )
+
+// pairsOf returns the fields of a call that are set, as pairs of name and value. A pointer to a zero value is set.
+func pairsOf(c call.Call) (pairs []any) {
+	for field, value := range reflect.ValueOf(c).Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); !value.IsZero() {
+			pairs = append(pairs, name, reflect.Indirect(value).Interface())
+		}
+	}
+	return pairs
+}
 
 // arguments turns a form into the arguments of a tool. Those that nest are put together from several fields.
 func arguments(tool *tools.Tool, form url.Values) map[string]any {
 	args := flatArguments(tool, form)
 	switch tool.Name {
-	case "save_contact":
-		if form.Has("labels") {
-			args["labels"], args["fields"] = typedLines(form.Get("labels")), typedFields(form)
+	case call.SaveContact{}.Tool():
+		if form.Has(call.SaveContactLabels) {
+			args[call.SaveContactLabels], args[call.SaveContactFields] = typedLines(form.Get(call.SaveContactLabels)), typedFields(form)
 		}
-	case "import_contacts":
-		args["contacts"] = []map[string]string{given(form, "", "email", "name")}
-	case "save_campaign":
-		args["steps"] = typedSteps(form)
+	case call.ImportContacts{}.Tool():
+		args[call.ImportContactsContacts] = []map[string]string{given(form, "", call.ImportContactsContactsEmail, call.ImportContactsContactsName)}
+	case call.SaveCampaign{}.Tool():
+		args[call.SaveCampaignSteps] = typedSteps(form)
 	}
 	return args
 }
@@ -84,6 +96,8 @@ func typedFields(form url.Values) map[string]string {
 	return fields
 }
 
+const subjectField, textField, htmlField = call.SaveCampaignStepsVariantsSubject, call.SaveCampaignStepsVariantsText, call.SaveCampaignStepsVariantsHTML
+
 func delayField(step int) string { return fmt.Sprintf("steps.%d.delay_days", step) }
 
 func variantPrefix(step, variant int) string {
@@ -96,18 +110,18 @@ func typedSteps(form url.Values) []map[string]any {
 	for i := range mostSteps {
 		var variants []map[string]string
 		for j := range mostVariants {
-			if variant := given(form, variantPrefix(i, j), "subject", "text", "html"); len(variant) > 0 {
+			if variant := given(form, variantPrefix(i, j), subjectField, textField, htmlField); len(variant) > 0 {
 				variants = append(variants, variant)
 			}
 		}
 		if len(variants) == 0 {
 			continue
 		}
-		step := map[string]any{"variants": variants, "delay_days": form.Get(delayField(i))} // the gate refuses what is no number
+		var delay any = form.Get(delayField(i)) // the gate refuses what is no number
 		if days, err := strconv.Atoi(form.Get(delayField(i))); err == nil {
-			step["delay_days"] = days
+			delay = days
 		}
-		steps = append(steps, step)
+		steps = append(steps, map[string]any{call.SaveCampaignStepsVariants: variants, call.SaveCampaignStepsDelayDays: delay})
 	}
 	return steps
 }

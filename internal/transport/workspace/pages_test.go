@@ -83,6 +83,7 @@ func TestEveryPageNameLeadsToAPageEvenInANewSpace(t *testing.T) {
 		open(ada.Client, *view.UnderscoreNavigation.Path).shows("sends none until")
 	}
 	open(ada.Client, "/approvals").shows("No draft is waiting")
+	open(ada.Client, "/threads?thread_id=nonsense").shows(ada.Refused(tools.InvalidArgument, "get_thread", Args{"thread_id": "nonsense"}).Hint)
 	ada.Refused(tools.InvalidArgument, "workspace_page", Args{"path": "https://outside.test/"})
 	ada.Refused(tools.InvalidArgument, "workspace_page", Args{"path": "/", "form": "act=workspace_page&path=/"})
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/gen/call"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 )
 
@@ -23,11 +24,11 @@ func spaceTabs(v *visit, s api.Settings) []string {
 		name    string
 		offered bool
 	}{
-		{"keys", v.may("list_keys")},
-		{"webhook", v.may("list_webhook_deliveries")},
-		{"journal", v.may("list_events")},
-		{"export", v.may("export_space")},
-		{"closing", v.may("close_space") && !s.Space.Managed},
+		{"keys", v.may(call.ListKeys{})},
+		{"webhook", v.may(call.ListWebhookDeliveries{})},
+		{"journal", v.may(call.ListEvents{})},
+		{"export", v.may(call.ExportSpace{})},
+		{"closing", v.may(call.CloseSpace{}) && !s.Space.Managed},
 	} {
 		if tab.offered {
 			names = append(names, tab.name)
@@ -53,7 +54,7 @@ func space(v *visit) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		s := read[api.Settings](v, "get_settings")
+		s := read(v, call.GetSettings{})
 		templ_7745c5c3_Err = heading(v).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -74,7 +75,7 @@ func space(v *visit) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case "journal":
-			templ_7745c5c3_Err = journalOfDay(v, read[api.LogPage](v, "list_events", "day", v.query.Get("day"), "cursor", v.query.Get("cursor"))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = journalOfDay(v, read(v, call.ListEvents{Day: v.param("day"), Cursor: v.param("cursor")})).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -119,7 +120,7 @@ func settings(v *visit, s api.Settings) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if s.Space.Managed || !v.may("update_settings") {
+		if s.Space.Managed || !v.may(call.UpdateSettings{}) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p class=\"notice\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -127,7 +128,7 @@ func settings(v *visit, s api.Settings) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("espace.read_only", "managed", s.Space.Managed))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 53, Col: 75}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 54, Col: 75}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -164,7 +165,7 @@ func settings(v *visit, s api.Settings) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = editor(v, "update_settings").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = editor(v, call.UpdateSettings{}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -202,19 +203,19 @@ func settingFields(v *visit, s api.Settings) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = toggle(v, "require_approval", s.RequireApproval).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = toggle(v, call.UpdateSettingsRequireApproval, s.RequireApproval).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = toggle(v, "allow_first_message_extras", s.AllowFirstMessageExtras).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = toggle(v, call.UpdateSettingsAllowFirstMessageExtras, s.AllowFirstMessageExtras).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = toggle(v, "hold_after_flagged_mail", s.HoldAfterFlaggedMail).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = toggle(v, call.UpdateSettingsHoldAfterFlaggedMail, s.HoldAfterFlaggedMail).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = textarea(v, "colleagues", strings.Join(s.Colleagues, "\n"), "autocapitalize", "none").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textarea(v, call.UpdateSettingsColleagues, strings.Join(s.Colleagues, "\n"), "autocapitalize", "none").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -223,11 +224,11 @@ func settingFields(v *visit, s api.Settings) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = input(v, "spacing_minutes", s.SpacingMinutes, "type", "number", "min", "1").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = input(v, call.UpdateSettingsSpacingMinutes, s.SpacingMinutes, "type", "number", "min", "1").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = input(v, "dedup_days", s.DedupDays, "type", "number", "min", "1").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = input(v, call.UpdateSettingsDedupDays, s.DedupDays, "type", "number", "min", "1").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -259,15 +260,15 @@ func settingFields(v *visit, s api.Settings) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = input(v, "weekdays", s.SendWindow.Weekdays).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = input(v, call.UpdateSettingsWeekdays, s.SendWindow.Weekdays).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = input(v, "saturday", s.SendWindow.Saturday).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = input(v, call.UpdateSettingsSaturday, s.SendWindow.Saturday).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = input(v, "sunday", s.SendWindow.Sunday).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = input(v, call.UpdateSettingsSunday, s.SendWindow.Sunday).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -275,7 +276,7 @@ func settingFields(v *visit, s api.Settings) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = toggle(v, "skip_holidays", s.SendWindow.SkipHolidays).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = toggle(v, call.UpdateSettingsSkipHolidays, s.SendWindow.SkipHolidays).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -283,19 +284,19 @@ func settingFields(v *visit, s api.Settings) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = input(v, "holiday_country", opt.Value(s.HolidayCountry)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = input(v, call.UpdateSettingsHolidayCountry, opt.Value(s.HolidayCountry)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = clears("holiday_country").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = clears(call.UpdateSettingsHolidayCountry).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = input(v, "no_send_days", strings.Join(s.SendWindow.NoSendDays, ", ")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = input(v, call.UpdateSettingsNoSendDays, strings.Join(s.SendWindow.NoSendDays, ", ")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = clears("no_send_days").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = clears(call.UpdateSettingsNoSendDays).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -326,15 +327,15 @@ func settingFields(v *visit, s api.Settings) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = input(v, "name", s.Space.Name, "required", true).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = input(v, call.UpdateSettingsName, s.Space.Name, "required", true).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = choice(v, "language", string(s.Language), string(api.LanguageEn), string(api.LanguageFr)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choice(v, call.UpdateSettingsLanguage, string(s.Language), string(api.LanguageEn), string(api.LanguageFr)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = input(v, "timezone", s.Timezone, "required", true).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = input(v, call.UpdateSettingsTimezone, s.Timezone, "required", true).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -342,11 +343,11 @@ func settingFields(v *visit, s api.Settings) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = input(v, "postal_address", s.PostalAddress).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = input(v, call.UpdateSettingsPostalAddress, s.PostalAddress).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = clears("postal_address").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = clears(call.UpdateSettingsPostalAddress).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -396,7 +397,7 @@ func journalOfDay(v *visit, log api.LogPage) templ.Component {
 			var templ_7745c5c3_Var11 string
 			templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.page.path).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 106, Col: 43}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 107, Col: 43}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 			if templ_7745c5c3_Err != nil {
@@ -409,7 +410,7 @@ func journalOfDay(v *visit, log api.LogPage) templ.Component {
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(opt.Value(log.Day)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 108, Col: 59}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 109, Col: 59}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 			if templ_7745c5c3_Err != nil {
@@ -422,7 +423,7 @@ func journalOfDay(v *visit, log api.LogPage) templ.Component {
 			var templ_7745c5c3_Var13 string
 			templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.say("espace.journal.day")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 108, Col: 102}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 109, Col: 102}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 			if templ_7745c5c3_Err != nil {
@@ -435,7 +436,7 @@ func journalOfDay(v *visit, log api.LogPage) templ.Component {
 			var templ_7745c5c3_Var14 string
 			templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("espace.journal.show"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 109, Col: 41}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 110, Col: 41}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 			if templ_7745c5c3_Err != nil {
@@ -511,7 +512,7 @@ func closing(v *visit, s api.Settings) templ.Component {
 				var templ_7745c5c3_Var17 string
 				templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("closing", "at", v.when(*s.Space.ClosesAt)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 123, Col: 57}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 124, Col: 57}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 				if templ_7745c5c3_Err != nil {
@@ -534,7 +535,7 @@ func closing(v *visit, s api.Settings) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					if asked := resultOf[api.CloseSpaceResult](v, "close_space/ask"); asked != nil {
+					if asked := resultOf(v, call.CloseSpace{}, "ask"); asked != nil {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<p class=\"notice bad\">")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -542,7 +543,7 @@ func closing(v *visit, s api.Settings) templ.Component {
 						var templ_7745c5c3_Var19 string
 						templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("espace.closing.removes", "removes", asked.Removes))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 127, Col: 86}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 128, Col: 86}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 						if templ_7745c5c3_Err != nil {
@@ -578,7 +579,7 @@ func closing(v *visit, s api.Settings) templ.Component {
 					var templ_7745c5c3_Var21 string
 					templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("espace.closing.sent", "human", opt.Value(v.status.HumanEmail)))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 131, Col: 78}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 132, Col: 78}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 					if templ_7745c5c3_Err != nil {
@@ -588,11 +589,11 @@ func closing(v *visit, s api.Settings) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = input(v, "confirmation_code", "", "class", "code", "inputmode", "numeric", "required", true).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = input(v, call.CloseSpaceConfirmationCode, "", "class", "code", "inputmode", "numeric", "required", true).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = clears("confirmation_code").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = clears(call.CloseSpaceConfirmationCode).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -603,7 +604,7 @@ func closing(v *visit, s api.Settings) templ.Component {
 					var templ_7745c5c3_Var22 string
 					templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("act.close_space/confirm.label"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 135, Col: 68}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 136, Col: 68}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 					if templ_7745c5c3_Err != nil {
@@ -616,7 +617,7 @@ func closing(v *visit, s api.Settings) templ.Component {
 					var templ_7745c5c3_Var23 string
 					templ_7745c5c3_Var23, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.with("code_sent", "")).ResolveURL(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 136, Col: 53}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 137, Col: 53}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var23)
 					if templ_7745c5c3_Err != nil {
@@ -629,7 +630,7 @@ func closing(v *visit, s api.Settings) templ.Component {
 					var templ_7745c5c3_Var24 string
 					templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("back"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 136, Col: 71}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 137, Col: 71}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 					if templ_7745c5c3_Err != nil {
@@ -641,7 +642,7 @@ func closing(v *visit, s api.Settings) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = form(v, "close_space/confirm", thenField, v.with("code_sent", "")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = form(v, variant{call.CloseSpace{}, "confirm"}, thenField, v.with("code_sent", "")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -650,7 +651,7 @@ func closing(v *visit, s api.Settings) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = button(v, "close_space/ask", "danger", thenField, v.with("code_sent", true)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = button(v, variant{call.CloseSpace{}, "ask"}, "danger", thenField, v.with("code_sent", true)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -661,7 +662,7 @@ func closing(v *visit, s api.Settings) templ.Component {
 				var templ_7745c5c3_Var25 string
 				templ_7745c5c3_Var25, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.with("code_sent", true)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 142, Col: 39}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 143, Col: 39}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var25)
 				if templ_7745c5c3_Err != nil {
@@ -674,7 +675,7 @@ func closing(v *visit, s api.Settings) templ.Component {
 				var templ_7745c5c3_Var26 string
 				templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("espace.closing.have_code"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 142, Col: 77}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/space.templ`, Line: 143, Col: 77}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var26))
 				if templ_7745c5c3_Err != nil {

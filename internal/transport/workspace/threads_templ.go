@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/gen/call"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 )
 
@@ -23,7 +24,7 @@ const threadChars = 200_000 // the most that get_thread gives
 // chosenThread returns the id of the thread that the address names, by itself or by one of its messages.
 func chosenThread(v *visit) string {
 	if message := v.query.Get("message_id"); message != "" && !v.query.Has("thread_id") {
-		return read[api.GetMessageResult](v, "get_message", "message_id", message, "max_chars", 1).Message.ThreadID.String()
+		return read(v, call.GetMessage{MaxChars: new(1)}, call.GetMessageMessageID, message).Message.ThreadID.String()
 	}
 	return v.query.Get("thread_id")
 }
@@ -135,7 +136,7 @@ func threads(v *visit) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression("thread-" + chosen).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 41, Col: 34}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 42, Col: 34}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -165,11 +166,12 @@ func threads(v *visit) templ.Component {
 }
 
 func listThreads(v *visit) api.ThreadPage {
-	filter := []any{"archived", v.query.Get("folder") == "archived"}
-	if folder := v.query.Get("folder"); folder == "unanswered" || folder == "escalated" {
-		filter = []any{folder, true}
+	folder := v.query.Get("folder")
+	list := call.ListThreads{Unanswered: opt.NonZero(folder == "unanswered"), Escalated: opt.NonZero(folder == "escalated"), Cursor: v.param("cursor")}
+	if list.Unanswered == nil && list.Escalated == nil {
+		list.Archived = new(folder == "archived")
 	}
-	return read[api.ThreadPage](v, "list_threads", append(filter, "cursor", v.query.Get("cursor"))...)
+	return read(v, list)
 }
 
 func threadList(v *visit, chosen string) templ.Component {
@@ -272,7 +274,7 @@ func matches(v *visit, query, chosen string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		found := read[api.SearchResult](v, "search_messages", "query", query, "limit", 20, "cursor", v.query.Get("cursor"))
+		found := read(v, call.SearchMessages{Query: query, Limit: new(20), Cursor: v.param("cursor")})
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<div class=\"rows\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -304,9 +306,9 @@ func matches(v *visit, query, chosen string) templ.Component {
 // readThread reads a thread's newest messages or, when asked, its pages from the start.
 func readThread(v *visit, thread string) api.GetThreadResult {
 	if v.query.Has("from_start") {
-		return read[api.GetThreadResult](v, "get_thread", "thread_id", thread, "cursor", v.query.Get("after"))
+		return read(v, call.GetThread{Cursor: v.param("after")}, call.GetThreadThreadID, thread)
 	}
-	return read[api.GetThreadResult](v, "get_thread", "thread_id", thread, "max_chars", threadChars)
+	return read(v, call.GetThread{MaxChars: new(threadChars)}, call.GetThreadThreadID, thread)
 }
 
 func conversation(v *visit, c api.GetThreadResult) templ.Component {
@@ -333,7 +335,7 @@ func conversation(v *visit, c api.GetThreadResult) templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.toThread("")).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 110, Col: 45}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 112, Col: 45}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 		if templ_7745c5c3_Err != nil {
@@ -346,7 +348,7 @@ func conversation(v *visit, c api.GetThreadResult) templ.Component {
 		var templ_7745c5c3_Var11 string
 		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("back"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 110, Col: 67}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 112, Col: 67}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 		if templ_7745c5c3_Err != nil {
@@ -359,7 +361,7 @@ func conversation(v *visit, c api.GetThreadResult) templ.Component {
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(v.subject(c.Thread.Subject))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 113, Col: 41}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 115, Col: 41}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 		if templ_7745c5c3_Err != nil {
@@ -372,7 +374,7 @@ func conversation(v *visit, c api.GetThreadResult) templ.Component {
 		var templ_7745c5c3_Var13 string
 		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(v.inboxAddress(c.Thread.InboxID))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 115, Col: 38}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 117, Col: 38}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 		if templ_7745c5c3_Err != nil {
@@ -390,7 +392,7 @@ func conversation(v *visit, c api.GetThreadResult) templ.Component {
 			var templ_7745c5c3_Var14 string
 			templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 117, Col: 31}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 119, Col: 31}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 			if templ_7745c5c3_Err != nil {
@@ -406,23 +408,23 @@ func conversation(v *visit, c api.GetThreadResult) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if c.Thread.Unanswered || c.Thread.Escalated {
-			templ_7745c5c3_Err = button(v, "close_thread", "", "thread_id", c.Thread.ID).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = button(v, call.CloseThread{ThreadID: c.Thread.ID}, "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if c.Thread.Archived {
-			templ_7745c5c3_Err = button(v, "classify_thread/restore", "", "thread_id", c.Thread.ID, "archived", false).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = button(v, variant{call.ClassifyThread{ThreadID: c.Thread.ID, Archived: new(false)}, "restore"}, "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = button(v, "classify_thread/archive", "", "thread_id", c.Thread.ID, "archived", true).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = button(v, variant{call.ClassifyThread{ThreadID: c.Thread.ID, Archived: new(true)}, "archive"}, "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = guarded(v, "delete_thread", v.subject(c.Thread.Subject), "thread_id", c.Thread.ID, thenField, "/threads").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = guarded(v, call.DeleteThread{ThreadID: c.Thread.ID}, v.subject(c.Thread.Subject), thenField, "/threads").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -444,7 +446,7 @@ func conversation(v *visit, c api.GetThreadResult) templ.Component {
 			var templ_7745c5c3_Var15 string
 			templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.with("from_start", true)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 137, Col: 38}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 139, Col: 38}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var15)
 			if templ_7745c5c3_Err != nil {
@@ -457,7 +459,7 @@ func conversation(v *visit, c api.GetThreadResult) templ.Component {
 			var templ_7745c5c3_Var16 string
 			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("fils.earlier", "n", c.OmittedMessages))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 137, Col: 88}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 139, Col: 88}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 			if templ_7745c5c3_Err != nil {
@@ -503,13 +505,13 @@ func conversation(v *visit, c api.GetThreadResult) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = textarea(v, "instruction", "", "required", true).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textarea(v, call.ReturnThreadInstruction, "", "required", true).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = editor(v, "return_thread", "thread_id", c.Thread.ID).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = editor(v, call.ReturnThread{ThreadID: c.Thread.ID}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -547,7 +549,7 @@ func message(v *visit, m api.Message, shared bool) templ.Component {
 			var templ_7745c5c3_Var19 string
 			templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(m.ID.String()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 158, Col: 28}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 160, Col: 28}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 			if templ_7745c5c3_Err != nil {
@@ -594,7 +596,7 @@ func message(v *visit, m api.Message, shared bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if v.query.Get("message_id") == m.ID.String() {
-			templ_7745c5c3_Err = wholeMessage(v, read[api.GetMessageResult](v, "get_message", "message_id", m.ID, "include", []string{"html"})).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = wholeMessage(v, read(v, call.GetMessage{MessageID: m.ID, Include: &[]api.GetMessageArgsInclude{api.GetMessageArgsIncludeHTML}})).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -607,7 +609,7 @@ func message(v *visit, m api.Message, shared bool) templ.Component {
 				var templ_7745c5c3_Var22 string
 				templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("mail.to"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 164, Col: 43}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 166, Col: 43}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 				if templ_7745c5c3_Err != nil {
@@ -620,7 +622,7 @@ func message(v *visit, m api.Message, shared bool) templ.Component {
 				var templ_7745c5c3_Var23 string
 				templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(strings.Join(slices.Concat(m.ToAddresses, m.Cc), ", "))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 164, Col: 107}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 166, Col: 107}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 				if templ_7745c5c3_Err != nil {
@@ -638,7 +640,7 @@ func message(v *visit, m api.Message, shared bool) templ.Component {
 			var templ_7745c5c3_Var24 string
 			templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(strings.TrimSpace(cmp.Or(opt.Value(m.NewText), m.Text)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 166, Col: 76}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 168, Col: 76}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 			if templ_7745c5c3_Err != nil {
@@ -651,7 +653,7 @@ func message(v *visit, m api.Message, shared bool) templ.Component {
 			var templ_7745c5c3_Var25 string
 			templ_7745c5c3_Var25, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.with("thread_id", m.ThreadID, "message_id", m.ID)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 167, Col: 71}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 169, Col: 71}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var25)
 			if templ_7745c5c3_Err != nil {
@@ -664,7 +666,7 @@ func message(v *visit, m api.Message, shared bool) templ.Component {
 			var templ_7745c5c3_Var26 string
 			templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("fils.whole", "cut", m.Truncated))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 167, Col: 115}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 169, Col: 115}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var26))
 			if templ_7745c5c3_Err != nil {
@@ -687,7 +689,7 @@ func message(v *visit, m api.Message, shared bool) templ.Component {
 			var templ_7745c5c3_Var27 string
 			templ_7745c5c3_Var27, templ_7745c5c3_Err = templruntime.NewAttributeExpression(link("/approvals", "message_id", m.ID)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 171, Col: 69}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 173, Col: 69}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var27)
 			if templ_7745c5c3_Err != nil {
@@ -700,7 +702,7 @@ func message(v *visit, m api.Message, shared bool) templ.Component {
 			var templ_7745c5c3_Var28 string
 			templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(v.say("fils.review"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 171, Col: 94}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 173, Col: 94}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 			if templ_7745c5c3_Err != nil {
@@ -715,7 +717,7 @@ func message(v *visit, m api.Message, shared bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = guarded(v, "cancel_message", v.subject(m.Subject), "message_id", m.ID).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guarded(v, call.CancelMessage{MessageID: m.ID}, v.subject(m.Subject)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -760,7 +762,7 @@ func wholeMessage(v *visit, whole api.GetMessageResult) templ.Component {
 		var templ_7745c5c3_Var30 string
 		templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(whole.Message.Text)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 182, Col: 37}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 184, Col: 37}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var30))
 		if templ_7745c5c3_Err != nil {
@@ -784,7 +786,7 @@ func wholeMessage(v *visit, whole api.GetMessageResult) templ.Component {
 			var templ_7745c5c3_Var31 string
 			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(whole.Waiting.Explanation)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 187, Col: 47}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspace/threads.templ`, Line: 189, Col: 47}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var31))
 			if templ_7745c5c3_Err != nil {

@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/gen/call"
+	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/requestid"
 	"github.com/facteur-mail/facteur/internal/platform/text"
@@ -47,17 +49,18 @@ func (v *visit) goTo(address string) bool {
 }
 
 // read is try for what the page cannot do without. After a refusal it returns the zero result, and the page is not shown.
-func read[T any](v *visit, tool string, pairs ...any) T {
-	result, refused := try[T](v, tool, pairs...)
+func read[R any](v *visit, c call.Returning[R], unparsed ...any) R {
+	result, refused := try(v, c, unparsed...)
 	v.unreadable = cmp.Or(v.unreadable, refused)
 	return result
 }
 
-// try calls a tool with pairs of name and value, leaving out empty strings.
-func try[T any](v *visit, tool string, pairs ...any) (result T, refused *httpapi.Refusal) {
-	args := text.Pairs(pairs...)
+// try makes a call, leaving out empty strings. An id from the page's address is passed unparsed, as a pair of name and
+// value, so that the gate refuses a malformed one in its own words.
+func try[R any](v *visit, c call.Returning[R], unparsed ...any) (result R, refused *httpapi.Refusal) {
+	args := text.Pairs(append(pairsOf(c), unparsed...)...)
 	maps.DeleteFunc(args, func(_ string, value any) bool { return value == "" })
-	answer := v.ask(tool, args)
+	answer := v.ask(c.Tool(), args)
 	if answer.Refusal == nil && json.Unmarshal(answer.Result, &result) != nil {
 		return result, httpapi.Word(refusal.Internal(requestid.From(v.ctx)), v.caller.Language)
 	}
@@ -70,10 +73,10 @@ func (v *visit) ask(tool string, args map[string]any) httpapi.Answer {
 }
 
 // may reports whether the viewer can use a tool, or an act of it.
-func (v *visit) may(act string) bool {
-	tool := toolOf(act)
-	return tool != nil && httpapi.Permits(v.caller, tool) == nil
-}
+func (v *visit) may(c call.Call) bool { return httpapi.Permits(v.caller, tools.Find(c.Tool())) == nil }
+
+// param returns a parameter of the page's address as an optional argument.
+func (v *visit) param(name string) *string { return new(v.query.Get(name)) }
 
 func (v *visit) say(key string, facts ...any) string { return v.caller.Say("workspace."+key, facts...) }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/gen/call"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
@@ -29,25 +30,25 @@ import (
 type page struct {
 	name  api.PageName
 	path  string
-	needs string // the tool without which it is not in the menu
+	needs call.Call // the tool without which it is not in the menu
 	icon  string // an SVG path on a 24-unit grid
 	show  func(*visit) templ.Component
 }
 
 // pages are in the menu's order.
 var pages = []page{
-	{api.PageNameJour, "/", "inbox_status", "M4 11l8-7 8 7v9h-5v-6H9v6H4z", today},
-	{api.PageNameValider, "/approvals", "list_drafts", "M12 3a9 9 0 100 18 9 9 0 000-18zM8 12l3 3 5-6", approvals},
-	{api.PageNameFils, "/threads", "list_threads", "M4 5h16v11H10l-4 4v-4H4zM8 9h8M8 12h5", threads},
-	{api.PageNameContacts, "/contacts", "list_contacts", "M12 4a4 4 0 100 8 4 4 0 000-8zM5 20c1-7 13-7 14 0", contacts},
-	{api.PageNameAudiences, "/audiences", "list_audiences", "M9 5a3 3 0 100 7 3 3 0 000-7zM3 19c1-6 11-6 12 0M15 5c4 1 4 6 0 7M18 15c2 1 3 2 3 4", audiences},
-	{api.PageNameCampagnes, "/campaigns", "list_campaigns", "M21 4L3 11l7 3 3 7zM10 14l5-5", campaigns},
-	{api.PageNamePerformances, "/results", "campaign_metrics", "M4 20h16M7 16v-5M12 16V5M17 16V8", results},
-	{api.PageNameBoites, "/inboxes", "list_inboxes", "M3 13l3-8h12l3 8v6H3zM3 13h5l1 3h6l1-3h5", inboxes},
-	{api.PageNameDomaines, "/domains", "list_domains", "M12 3a9 9 0 100 18 9 9 0 000-18zM3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18", domains},
-	{api.PageNameBlocages, "/blocks", "list_suppressions", "M12 3a9 9 0 100 18 9 9 0 000-18zM6 6l12 12", blocks},
-	{api.PageNameFacturation, "/billing", "billing_status", "M3 6h18v12H3zM3 10h18M7 15h4", billing},
-	{api.PageNameEspace, "/space", "get_settings", "M4 7h9M17 7h3M13 4v6h4V4zM4 17h3M11 17h9M7 14v6h4v-6z", space},
+	{api.PageNameJour, "/", call.InboxStatus{}, "M4 11l8-7 8 7v9h-5v-6H9v6H4z", today},
+	{api.PageNameValider, "/approvals", call.ListDrafts{}, "M12 3a9 9 0 100 18 9 9 0 000-18zM8 12l3 3 5-6", approvals},
+	{api.PageNameFils, "/threads", call.ListThreads{}, "M4 5h16v11H10l-4 4v-4H4zM8 9h8M8 12h5", threads},
+	{api.PageNameContacts, "/contacts", call.ListContacts{}, "M12 4a4 4 0 100 8 4 4 0 000-8zM5 20c1-7 13-7 14 0", contacts},
+	{api.PageNameAudiences, "/audiences", call.ListAudiences{}, "M9 5a3 3 0 100 7 3 3 0 000-7zM3 19c1-6 11-6 12 0M15 5c4 1 4 6 0 7M18 15c2 1 3 2 3 4", audiences},
+	{api.PageNameCampagnes, "/campaigns", call.ListCampaigns{}, "M21 4L3 11l7 3 3 7zM10 14l5-5", campaigns},
+	{api.PageNamePerformances, "/results", call.CampaignMetrics{}, "M4 20h16M7 16v-5M12 16V5M17 16V8", results},
+	{api.PageNameBoites, "/inboxes", call.ListInboxes{}, "M3 13l3-8h12l3 8v6H3zM3 13h5l1 3h6l1-3h5", inboxes},
+	{api.PageNameDomaines, "/domains", call.ListDomains{}, "M12 3a9 9 0 100 18 9 9 0 000-18zM3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18", domains},
+	{api.PageNameBlocages, "/blocks", call.ListSuppressions{}, "M12 3a9 9 0 100 18 9 9 0 000-18zM6 6l12 12", blocks},
+	{api.PageNameFacturation, "/billing", call.BillingStatus{}, "M3 6h18v12H3zM3 10h18M7 15h4", billing},
+	{api.PageNameEspace, "/space", call.GetSettings{}, "M4 7h9M17 7h3M13 4v6h4V4zM4 17h3M11 17h9M7 14v6h4v-6z", space},
 }
 
 // Workspace renders the pages.
@@ -93,7 +94,7 @@ func (w Workspace) render(v *visit, path string, form url.Values) (api.Workspace
 			return api.WorkspacePage{}, err
 		}
 	}
-	v.status = read[api.InboxStatusResult](v, "inbox_status")
+	v.status = read(v, call.InboxStatus{})
 
 	// A page reads as it renders, so only afterwards is it known whether a refusal must take its place.
 	var content, whole strings.Builder
