@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"fmt"
 	"go/format"
@@ -38,37 +39,31 @@ func render(s *spec) (map[string][]byte, error) {
 		packageDir + "/openapi.yaml": s.source,
 		packageDir + "/openapi.json": []byte(indented(s.tree) + "\n"),
 	}
-	type job struct {
-		file, template string
-		data           any
+	var faults []error
+	add := func(file, template string, data any) {
+		var out bytes.Buffer
+		err := templates.ExecuteTemplate(&out, template, data)
+		if files[file] = out.Bytes(); err == nil && path.Ext(file) == ".go" {
+			files[file], err = format.Source(out.Bytes())
+		}
+		if err != nil {
+			faults = append(faults, fmt.Errorf("write %s: %w", file, err))
+		}
 	}
-	jobs := []job{
-		{packageDir + "/tools.gen.go", "tools.go.tmpl", s},
-		{packageDir + "/codes.gen.go", "codes.go.tmpl", s},
-		{packageDir + "/llms.txt", "llms.txt.tmpl", s},
-		{"gen/call/call.gen.go", "call.go.tmpl", s},
-		{"gen/client/tools.gen.go", "client.go.tmpl", s},
-		{"gen/ts/src/tools.gen.ts", "client.ts.tmpl", s},
-		{pagesDir + "/README.md", "index.md.tmpl", s},
-		{pagesDir + "/refusals.md", "refusals.md.tmpl", s},
-	}
+	add(packageDir+"/tools.gen.go", "tools.go.tmpl", s)
+	add(packageDir+"/codes.gen.go", "codes.go.tmpl", s)
+	add(packageDir+"/llms.txt", "llms.txt.tmpl", s)
+	add("gen/call/call.gen.go", "call.go.tmpl", s)
+	add("gen/client/tools.gen.go", "client.go.tmpl", s)
+	add("gen/ts/src/tools.gen.ts", "client.ts.tmpl", s)
+	add(pagesDir+"/README.md", "index.md.tmpl", s)
+	add(pagesDir+"/refusals.md", "refusals.md.tmpl", s)
 	for _, t := range s.Tools {
-		jobs = append(jobs, job{pagesDir + "/" + t.Name + ".md", "tool.md.tmpl", t})
+		add(pagesDir+"/"+t.Name+".md", "tool.md.tmpl", t)
 		schemas := object{{"inputSchema", t.Request.Schema}, {"outputSchema", t.Result.Schema}}
 		files[packageDir+"/schemas/"+t.Name+".json"] = []byte(indented(schemas) + "\n")
 	}
-	for _, j := range jobs {
-		var out bytes.Buffer
-		err := templates.ExecuteTemplate(&out, j.template, j.data)
-		files[j.file] = out.Bytes()
-		if err == nil && path.Ext(j.file) == ".go" {
-			files[j.file], err = format.Source(out.Bytes())
-		}
-		if err != nil {
-			return nil, fmt.Errorf("write %s: %w", j.file, err)
-		}
-	}
-	return files, nil
+	return files, cmp.Or(faults...)
 }
 
 // goName turns not_found into NotFound.

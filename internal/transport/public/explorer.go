@@ -1,6 +1,7 @@
 package public
 
 import (
+	"cmp"
 	"html"
 	"net/http"
 	"regexp"
@@ -48,10 +49,8 @@ func swaggerFiles() http.HandlerFunc {
 
 func toolPages(cfg *config.Config) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		file, title := "README", "Tools"
-		if name := chi.URLParam(r, "*"); name != "" {
-			file, title = name, name
-		}
+		name := chi.URLParam(r, "*")
+		file, title := cmp.Or(name, "README"), cmp.Or(name, "Tools")
 		page, err := docs.Tools.ReadFile("tools/" + file + ".md")
 		if err != nil {
 			ui.Render(w, r, http.StatusNotFound, explorerPage("No such tool", "<h1>No such tool</h1>"))

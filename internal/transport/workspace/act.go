@@ -69,8 +69,6 @@ func resultOf[R any](v *visit, act call.Returning[R], variant ...string) *R {
 }
 
 func lastResult[R any](v *visit) (result *R) {
-	if json.Unmarshal(v.outcome.Result, &result) != nil {
-		return nil
-	}
+	_ = json.Unmarshal(v.outcome.Result, &result) // nil after a refusal
 	return result
 }

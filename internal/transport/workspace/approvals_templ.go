@@ -89,7 +89,7 @@ func approvals(v *visit) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = more(v, "cursor", nil).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = more[string](v, "cursor", nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

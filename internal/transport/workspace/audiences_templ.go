@@ -350,13 +350,7 @@ func audience(v *visit, members api.MemberPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if a.Contacts == 0 {
-			templ_7745c5c3_Err = empty(v, "audiences.members").Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		}
-		templ_7745c5c3_Err = more(v, "offset", offsetCursor(members.NextOffset)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = listEnd(v, "audiences.members", a.Contacts, "offset", members.NextOffset).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -143,7 +143,7 @@ func contactList(v *visit, list api.ContactPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = more(v, "offset", offsetCursor(list.NextOffset)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = more(v, "offset", list.NextOffset).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -27,10 +27,8 @@ func TestAHumanExportsTheSpace(t *testing.T) {
 }
 
 func TestAHumanKeepsContactsAndAudiences(t *testing.T) {
-	t.Parallel()
-	srv := apptest.Start(t)
-	ada := srv.Init("ada")
-	browser, bob := srv.SignIn(ada), Args{"email": "bob@outside.test"}
+	ada, browser := signedIn(t)
+	bob := Args{"email": "bob@outside.test"}
 	audience := open(browser, "/audiences").shows("No audience yet").do("save_audience/new", "name", "Prospects").
 		do("import_contacts", "email", "carl@outside.test", "name", "Carl").do("save_audience", "name", "Clients").shows("Clients", "1 member", "Carl")
 	apptest.Contains(t, "the import page", audience.do("import_contacts_file").linked(), `type="file"`)
@@ -51,13 +49,11 @@ func TestAHumanKeepsContactsAndAudiences(t *testing.T) {
 }
 
 func TestAHumanWritesStartsAndFollowsACampaign(t *testing.T) {
-	t.Parallel()
-	srv := apptest.Start(t, "PACING=off")
-	ada := srv.Init("ada")
+	ada, browser := signedIn(t, "PACING=off")
+	srv := ada.Server
 	ada.Human().Do("update_settings", Args{"require_approval": true})
 	ada.Audience(Args{"email": "bob@outside.test", "name": "Bob"}, Args{"email": "carl@outside.test", "name": "Carl"}, "dan@outside.test")
 	ada.Do("save_campaign_template", Args{"name": "Intro", "subject": "Hello {{name}}", "text": "One\nTwo"})
-	browser := srv.SignIn(ada)
 
 	editor := open(browser, "/campaigns").follow("Start from it")
 	apptest.Equal(t, "a variant without text is refused", editor.try("save_campaign", "steps.0.variants.1.subject", "Other").refused(), true)
@@ -82,45 +78,37 @@ func TestAHumanWritesStartsAndFollowsACampaign(t *testing.T) {
 }
 
 func TestAHumanCannotStartACampaignThatChangedUnderTheirEyes(t *testing.T) {
-	t.Parallel()
-	srv := apptest.Start(t)
-	ada := srv.Init("ada")
+	ada, browser := signedIn(t)
 	audience := ada.Audience("bob@outside.test")
 	c := ada.Campaign(audience, apptest.Steps(0))
-	page := open(srv.SignIn(ada), "/campaigns").follow("Launch")
+	page := open(browser, "/campaigns").follow("Launch")
 	ada.Campaign(audience, apptest.Steps(0, 1), "campaign_id", c.ID)
 	apptest.Equal(t, "the old form is refused", page.try("campaign_action/start", "confirm", "true").refused(), true)
 	page.refresh().shows("has changed").lacks("Start the campaign").follow("I have read this version").do("campaign_action/start", "confirm", "true")
 }
 
 func TestTheOutreachPagesAreInBothLanguagesAndShowMarkupAsText(t *testing.T) {
-	t.Parallel()
-	srv := apptest.Start(t, "PACING=off")
-	ada := srv.Init("ada")
+	ada, browser := signedIn(t, "PACING=off")
 	audience := ada.Audience(Args{"email": "bob@outside.test", "name": hostile, "fields": Args{hostile: hostile}, "labels": []string{hostile}})
 	ada.Do("save_audience", Args{"audience_id": audience, "name": hostile})
 	ada.Do("save_campaign_template", Args{"name": hostile, "subject": hostile, "text": hostile})
 	variant := Args{"subject": hostile, "text": hostile + "{{name}}", "html": hostile}
 	steps := []Args{{"variants": []Args{variant, variant}}, {"variants": []Args{variant}}}
 	draft, started := ada.Campaign(audience, steps, "name", hostile), ada.Campaign(audience, steps, "name", hostile).Start()
-	srv.Settle()
-	browser, reader := srv.SignIn(ada), ada.WithPermissions(api.PermissionRead)
+	ada.Server.Settle()
+	reader := ada.WithPermissions(api.PermissionRead)
 	for _, path := range []string{
 		"/contacts", "/contacts?email=bob@outside.test", "/audiences", "/audiences?audience_id=" + audience.String(), "/campaigns",
 		"/campaigns?edit=true", "/campaigns?campaign_id=" + draft.ID.String(), "/campaigns?edit=true&campaign_id=" + draft.ID.String(),
 		"/campaigns?campaign_id=" + started.ID.String(), "/results", "/results?campaign_id=" + started.ID.String(),
 	} {
 		for language, word := range map[string]string{"en": "Campaigns", "fr": "Campagnes"} {
-			for n := range open(browser.With("Accept-Language", language), path).shows(word, hostile).root.Descendants() {
-				if _, injected := attribute(n, "onevil"); injected || n.Data == "evil" {
-					t.Errorf("%s lets markup through in <%s %v>", path, n.Data, n.Attr)
-				}
-			}
+			open(browser.With("Accept-Language", language), path).shows(word, hostile).escapesMarkup()
 		}
 		_, acts := open(reader.Client, path).shows(hostile).acts()
 		apptest.Equal(t, path+": a reader's acts", acts, nil)
 	}
-	stranger := srv.SignIn(srv.Init("eve"))
+	stranger := ada.Server.SignIn(ada.Server.Init("eve"))
 	for _, path := range []string{
 		"/contacts?email=bob@outside.test", "/audiences?audience_id=" + audience.String(), "/campaigns?campaign_id=" + draft.ID.String(),
 		"/campaigns?edit=true&campaign_id=" + draft.ID.String(), "/results?campaign_id=" + started.ID.String(),

@@ -44,26 +44,28 @@ func furnish(ada apptest.Agent) []string {
 	}
 }
 
+func (s screen) escapesMarkup() {
+	for n := range s.root.Descendants() {
+		_, injected := attribute(n, "onevil")
+		frame, _ := attribute(n, "srcdoc")
+		sandbox, sandboxed := attribute(n, "sandbox")
+		if injected || n.Data == "evil" || n.Data == "script" && n.FirstChild != nil ||
+			strings.Contains(frame, "<script") || strings.Contains(frame, "tracker.test") ||
+			n.Data == "iframe" && (!sandboxed || strings.Contains(sandbox, "allow-s")) {
+			s.client.Server.T.Errorf("%s lets markup through in <%s %v>", s.path(), n.Data, n.Attr)
+		}
+	}
+}
+
 func TestEveryPageIsInBothLanguagesAndShowsMarkupAsText(t *testing.T) {
-	t.Parallel()
-	srv := apptest.Start(t)
-	ada := srv.Init("ada")
-	paths, browser := furnish(ada), srv.SignIn(ada)
+	ada, browser := signedIn(t)
+	paths := furnish(ada)
 	for language, word := range map[string]string{"en": "Inboxes", "fr": "Boîtes"} {
 		for _, path := range paths {
 			page := open(browser.With("Accept-Language", language), path).shows(word, hostile)
 			_, roles := all(page.root, "role")
 			apptest.Equal(t, path+": alerts besides the two hidden ones", strings.Count(strings.Join(roles, " ")+" ", "alert "), 2)
-			for n := range page.root.Descendants() {
-				_, injected := attribute(n, "onevil")
-				frame, _ := attribute(n, "srcdoc")
-				sandbox, sandboxed := attribute(n, "sandbox")
-				if injected || n.Data == "evil" || n.Data == "script" && n.FirstChild != nil ||
-					strings.Contains(frame, "<script") || strings.Contains(frame, "tracker.test") ||
-					n.Data == "iframe" && (!sandboxed || strings.Contains(sandbox, "allow-s")) {
-					t.Errorf("%s lets markup through in <%s %v>", path, n.Data, n.Attr)
-				}
-			}
+			page.escapesMarkup()
 		}
 	}
 	_, frames := all(open(browser, paths[5]).do("get_attachment").shows("<evil onevil=1>.txt", "Download").root, "srcdoc")
@@ -89,10 +91,8 @@ func TestEveryPageNameLeadsToAPageEvenInANewSpace(t *testing.T) {
 }
 
 func TestAViewerIsOfferedAndAllowedOnlyWhatTheirKeyAllows(t *testing.T) {
-	t.Parallel()
-	srv := apptest.Start(t)
-	ada := srv.Init("ada")
-	paths, reader := furnish(ada), ada.WithPermissions(api.PermissionRead)
+	ada, browser := signedIn(t)
+	srv, paths, reader := ada.Server, furnish(ada), ada.WithPermissions(api.PermissionRead)
 	for _, path := range paths {
 		_, acts := open(reader.Client, path).acts()
 		apptest.Equal(t, path+": a reader's acts", slices.DeleteFunc(append(acts, "get_attachment"), func(act string) bool { return act == "get_attachment" }), []string{})
@@ -103,8 +103,8 @@ func TestAViewerIsOfferedAndAllowedOnlyWhatTheirKeyAllows(t *testing.T) {
 	draft := ada.Draft("dan@outside.test")
 	forged := url.Values{"act": {"approve_message"}, "message_id": {draft.ID.String()}, "revision": {draft.Revision}}
 	apptest.Equal(t, "an agent's approval is refused", load(ada.Client, "/approvals", forged).refused(), true)
-	apptest.Equal(t, "a form without its token", srv.SignIn(ada).Post("/approvals", forged).Code, tools.CsrfRefused)
-	open(srv.SignIn(ada), "/approvals?"+forged.Encode())
+	apptest.Equal(t, "a form without its token", browser.Post("/approvals", forged).Code, tools.CsrfRefused)
+	open(browser, "/approvals?"+forged.Encode())
 	apptest.Equal(t, "the draft", ada.Message(draft.ID).Message.Status, api.MessageStatusDraft)
 
 	stranger := srv.SignIn(srv.Init("eve"))
@@ -115,10 +115,8 @@ func TestAViewerIsOfferedAndAllowedOnlyWhatTheirKeyAllows(t *testing.T) {
 }
 
 func TestABrowserHearsOfAChangeMadeOnAnotherNode(t *testing.T) {
-	t.Parallel()
-	srv := apptest.Start(t)
-	ada := srv.Init("ada")
-	browser := srv.SignIn(ada).On(srv.Node())
+	ada, browser := signedIn(t)
+	browser = browser.On(ada.Server.Node())
 	_, cursors := all(open(browser, "/").root, "data-cursor")
 	heard := make(chan string)
 	go func() { heard <- string(browser.Fetch(http.MethodGet, "/live?cursor="+cursors[0], "").Body) }()
@@ -129,15 +127,13 @@ func TestABrowserHearsOfAChangeMadeOnAnotherNode(t *testing.T) {
 }
 
 func TestAPageLoadsOnlyOurOwnFiles(t *testing.T) {
-	t.Parallel()
-	srv := apptest.Start(t)
-	browser := srv.SignIn(srv.Init("ada"))
+	ada, browser := signedIn(t)
 	apptest.Contains(t, "policy", browser.Fetch(http.MethodGet, "/", "").Header.Get("Content-Security-Policy"),
 		"default-src 'none'", "script-src 'self';", "frame-ancestors 'none'")
 	_, scripts := all(open(browser, "/").root, "src")
 	apptest.Equal(t, "scripts", len(scripts), 2)
 	for _, script := range scripts {
-		answer := srv.Client("").Fetch(http.MethodGet, script, "")
+		answer := ada.Server.Client("").Fetch(http.MethodGet, script, "")
 		apptest.Contains(t, script, answer.Header.Get("Content-Type")+answer.Header.Get("Cache-Control"), "text/javascript", "immutable")
 	}
 }

@@ -31,7 +31,7 @@ type page struct {
 	name  api.PageName
 	path  string
 	needs call.Call // the tool without which it is not in the menu
-	icon  string // an SVG path on a 24-unit grid
+	icon  string    // an SVG path on a 24-unit grid
 	show  func(*visit) templ.Component
 }
 
