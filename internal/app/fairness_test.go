@@ -27,7 +27,7 @@ func TestASpaceStuckBehindALockLeavesConnectionsToTheOthers(t *testing.T) {
 		})
 	}
 	srv.Await("the calls to queue", func() bool { return srv.Count(stuck) >= pool/2 })
-	quiet.Reply(writeTo(quiet, "bob@outside.test").ThreadID)
+	quiet.Reply(quiet.HearFrom("bob@outside.test").ThreadID)
 	srv.LastTo("bob@outside.test")
 	apptest.Equal(t, "connections that the busy space holds", srv.Count(stuck), pool/2)
 	srv.Must(lock.Rollback(t.Context()))

@@ -94,7 +94,7 @@ func TestNoArgumentMakesAToolFail(t *testing.T) {
 					property.Maximum = property.Minimum
 				}
 				for _, value := range property.samples(&seed) {
-					args := with(f.call(tool), param.Name, value)
+					args := apptest.With(f.call(tool), param.Name, value)
 					if tool.Name == "workspace_events" { // which has no other way not to wait
 						args["close"] = true
 					}

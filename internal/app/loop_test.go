@@ -1,13 +1,11 @@
 package app_test
 
 import (
-	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
-	"github.com/facteur-mail/facteur/internal/service/erasure"
 )
 
 func TestTheMailLoopRunsOnBothSurfaces(t *testing.T) {
@@ -43,32 +41,4 @@ func TestTheMailLoopRunsOnBothSurfaces(t *testing.T) {
 				[]string{"message.queued", "message.departed", "message.sent", "message.answered"})
 		})
 	}
-}
-
-func TestTheSandboxAnswersAndSendsNothing(t *testing.T) {
-	t.Parallel()
-	srv := apptest.Sandbox(t)
-	ada := srv.SignUp("ada")
-	sent := ada.Send("reply@sandbox.test", "text", "Anyone there?")
-	srv.Settle()
-
-	read := ada.Thread(sent.Thread.ID)
-	apptest.Equal(t, "thread", read.Thread.Status, api.ThreadStatusReplied)
-	apptest.Equal(t, "new text", strings.TrimSpace(*read.Messages[1].NewText), "Thank you, I got your message.")
-	page := srv.Client("").With("Accept", "text/html").Fetch(http.MethodGet, "/sandbox", "")
-	apptest.Contains(t, "/sandbox", string(page.Body), "Anyone there?", "Your verification code is", "</main>")
-}
-
-func TestErasureTakesTheMailThatASandboxCorrespondentWasSent(t *testing.T) {
-	t.Parallel()
-	srv := apptest.Sandbox(t)
-	ada := srv.Init("ada")
-	ada.Send("reply@sandbox.test")
-	srv.Settle()
-	const answers = `river_job WHERE kind = 'sandbox_answer'`
-	apptest.Equal(t, "jobs before", srv.Count(answers), 1)
-
-	srv.Must(srv.Operator().Close(t.Context(), ada.Space, 0))
-	srv.Must(erasure.Eraser{DB: srv.DB, Billing: srv.Billing()}.Run(t.Context()))
-	apptest.Equal(t, "jobs after", srv.Count(answers), 0)
 }

@@ -6,6 +6,8 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -13,6 +15,9 @@ import (
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/app"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
+	"github.com/facteur-mail/facteur/internal/platform/config"
+	"github.com/facteur-mail/facteur/internal/platform/postgres/pgtest"
+	"github.com/facteur-mail/facteur/internal/platform/secret"
 )
 
 func TestTwoNodesShareOneRateLimit(t *testing.T) {
@@ -22,7 +27,7 @@ func TestTwoNodesShareOneRateLimit(t *testing.T) {
 	srv.Advance(time.Minute)
 	for want, c := range map[int]apptest.Client{60: srv.Client(""), 600: ada.Client} {
 		allowed := 0
-		for _, n := range race(6, func(i int) int { return allowance(c.On(nodes[i%2])) }) {
+		for _, n := range apptest.Race(6, func(i int) int { return c.On(nodes[i%2]).Allowance() }) {
 			allowed += n
 		}
 		apptest.Equal(t, "calls allowed", allowed, want)
@@ -30,7 +35,7 @@ func TestTwoNodesShareOneRateLimit(t *testing.T) {
 
 	const leased = "allowances, generate_series(1, taken)"
 	before := srv.Count(leased)
-	race(20, func(i int) apptest.Answer { return ada.On(nodes[i%2]).Try("get_thread", Args{}) })
+	apptest.Race(20, func(i int) apptest.Answer { return ada.On(nodes[i%2]).Try("get_thread", Args{}) })
 	apptest.Equal(t, "leased for calls past the limit", srv.Count(leased), before)
 	srv.Advance(time.Minute)
 	apptest.Equal(t, "rows a minute later", srv.Count(`allowances`), 0)
@@ -46,7 +51,7 @@ func TestGuessesAreCountedOneByOneAcrossNodes(t *testing.T) {
 		statuses = append(statuses, try(srv))
 	}
 	statuses = append(statuses, try(other))
-	apptest.Equal(t, "statuses", countOf(statuses), map[int]int{http.StatusBadRequest: 60, http.StatusTooManyRequests: 3})
+	apptest.Equal(t, "statuses", apptest.CountOf(statuses), map[int]int{http.StatusBadRequest: 60, http.StatusTooManyRequests: 3})
 }
 
 func TestWorkspacePagesHaveARateLimitOfTheirOwn(t *testing.T) {
@@ -101,10 +106,10 @@ func TestADailyCapHoldsAcrossNodes(t *testing.T) {
 	srv := apptest.Start(t, "PACING=off")
 	ada, nodes := srv.Init("ada"), []*apptest.Server{srv, srv.Node()}
 	key := apptest.Call[api.IssuedKey](ada.Human(), "create_key", Args{"name": "bot", "daily_cap": 5}).APIKey
-	codes := race(16, func(i int) tools.Code {
+	codes := apptest.Race(16, func(i int) tools.Code {
 		return nodes[i%2].Client(key).Try("send_email", ada.Letter("bob@outside.test")).Code
 	})
-	apptest.Equal(t, "outcomes", countOf(codes), map[tools.Code]int{"": 5, tools.KeyDailyCap: 11})
+	apptest.Equal(t, "outcomes", apptest.CountOf(codes), map[tools.Code]int{"": 5, tools.KeyDailyCap: 11})
 	apptest.Equal(t, "mails", len(srv.MailTo("bob@outside.test")), 5)
 }
 
@@ -115,14 +120,14 @@ func TestNodesThatStartTogetherOnAnEmptyDatabaseMigrateOnceAndRunAChoreOnce(t *t
 	_, err := ownConnection(srv).Exec(t.Context(), `DROP SCHEMA public CASCADE; CREATE SCHEMA public`)
 	srv.Must(err)
 
-	failures := race(3, func(int) string {
+	failures := apptest.Race(3, func(int) string {
 		node, err := app.Start(t.Context(), new(*srv.Config), slog.New(slog.DiscardHandler), srv.Options)
 		if err == nil {
 			t.Cleanup(node.Stop)
 		}
 		return fmt.Sprint(err)
 	})
-	apptest.Equal(t, "failures", countOf(failures), map[string]int{"<nil>": 3})
+	apptest.Equal(t, "failures", apptest.CountOf(failures), map[string]int{"<nil>": 3})
 
 	srv = srv.Node()
 	const hourly = `river_job WHERE args->>'name' = 'prune'`
@@ -131,4 +136,65 @@ func TestNodesThatStartTogetherOnAnEmptyDatabaseMigrateOnceAndRunAChoreOnce(t *t
 	apptest.Equal(t, "mails", len(srv.MailTo("bob@outside.test")), 1)
 	apptest.Equal(t, "runs of the chore", srv.Count(hourly), 1)
 	apptest.Equal(t, "migrations applied twice", srv.Count("goose_db_version a JOIN goose_db_version b USING (version_id) WHERE a.id < b.id"), 0)
+}
+
+func TestTheServerOutlivesADatabaseOutage(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t, "PACING=off")
+	srv.ExpectFailures()
+	ada, release := srv.Init("ada"), srv.Relay.Stall()
+	onItsWay := ada.Send("bob@outside.test").Message
+	srv.Relay.AwaitStalled(t)
+	mail := apptest.Mail{From: "carol@outside.test", To: ada.Inbox.Address, Body: "Hello"}
+	health := func() int { return ada.Fetch(http.MethodGet, "/healthz", "").Status }
+
+	end := pgtest.Outage(t, srv.DatabaseURL)
+	release()
+	apptest.Equal(t, "SMTP", apptest.ReplyCode(srv.SMTP(mail.From, []string{mail.To}, mail.Bytes())), 451)
+	apptest.Equal(t, "message", ada.Refused(tools.Unavailable, "send_email", ada.Letter("dan@outside.test")).Message, "The server cannot take this call now.")
+	ada.OverMCP().Refused(tools.Unavailable, "inbox_status", Args{})
+	srv.Client("").Refused(tools.Unavailable, "sign_up", Args{"username": "bea"})
+	apptest.Equal(t, "health", health(), http.StatusServiceUnavailable)
+	end()
+
+	srv.Await("recovery", func() bool { return health() == http.StatusOK })
+	srv.Receive(mail)
+	ada.Reply(ada.Latest().ThreadID)
+	srv.Advance(time.Minute)
+	apptest.Equal(t, "status", ada.StatusAndCode(onItsWay.ID), "sent")
+	apptest.Equal(t, "mails", []int{len(srv.MailTo("bob@outside.test")), len(srv.MailTo(mail.From)), len(srv.MailTo("dan@outside.test"))}, []int{1, 1, 0})
+}
+
+func TestADatabaseRefusesAnotherModeOrKey(t *testing.T) {
+	t.Parallel()
+	live, sandbox := apptest.Start(t), apptest.Sandbox(t)
+	for _, row := range []struct {
+		first  *apptest.Server
+		change func(*config.Config)
+		says   string
+	}{
+		{live, func(c *config.Config) { c.Live = false }, "belongs to a live server"},
+		{sandbox, func(c *config.Config) { c.Live = true }, "belongs to a sandbox server"},
+		{live, func(c *config.Config) { c.SecretKey = secret.NewServerKey() }, "FACTEUR_SECRET_KEY"},
+	} {
+		cfg := *row.first.Config
+		row.change(&cfg)
+		_, err := app.Start(t.Context(), &cfg, slog.New(slog.DiscardHandler), app.Options{})
+		apptest.Contains(t, "error", fmt.Sprint(err), row.says)
+	}
+}
+
+func TestANodeWithoutTheKeySaysSoAndMakesNoOther(t *testing.T) {
+	t.Parallel()
+	first, second := apptest.Start(t, "SECRET_KEY="), t.TempDir()
+	path := filepath.Join(second, "secret.key")
+	apptest.Contains(t, "error", first.RefusesToStart("DATA_DIR="+second), path+" is missing")
+	left, err := os.ReadDir(second)
+	first.Must(err)
+	apptest.Equal(t, "files left in its folder", len(left), 0)
+
+	first.Must(os.WriteFile(path, []byte(secret.NewServerKey()), 0o600))
+	apptest.Contains(t, "error", first.RefusesToStart("DATA_DIR="+second), path+" is not this database's key")
+	first.Must(os.Rename(filepath.Join(first.Config.DataDir, "secret.key"), path))
+	first.Node("DATA_DIR=" + second)
 }

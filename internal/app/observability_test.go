@@ -34,7 +34,7 @@ func TestMetricsTellWhatANodeDidAndNameNobody(t *testing.T) {
 	srv.LastTo("bob@outside.test")
 	ada.OverMCP().Do("send_email", ada.Letter("bob@outside.test", "send_after", "2027-01-05T10:00"))
 	ada.Refused(tools.UnknownOperation, "made_up", Args{})
-	writeTo(ada, "bob@outside.test")
+	ada.HearFrom("bob@outside.test")
 	apptest.Equal(t, "reply", apptest.ReplyCode(srv.SMTP("bob@outside.test", []string{"nobody@" + apptest.Domain}, nil)), 550)
 
 	scraped := scrape(srv)
@@ -82,8 +82,7 @@ func TestAFailureGivesTheIDUnderWhichTheLogHasItsCause(t *testing.T) {
 	srv.ExpectFailures()
 	ada := srv.Init("ada")
 	browser := srv.SignIn(ada)
-	_, err := srv.DB.Pool.Exec(t.Context(), `ALTER TABLE threads RENAME TO broken`)
-	srv.Must(err)
+	srv.Exec(`ALTER TABLE threads RENAME TO broken`)
 	mail := apptest.Mail{From: "bob@outside.test", To: ada.Inbox.Address, Body: "Hello"}
 	overHTTP := ada.Refused(tools.Internal, "list_threads", Args{})
 	apptest.Contains(t, "hint", overHTTP.Hint, overHTTP.Header.Get("X-Request-Id"))
@@ -98,6 +97,5 @@ func TestAFailureGivesTheIDUnderWhichTheLogHasItsCause(t *testing.T) {
 			t.Errorf("%s said %q, which leads to no cause in the log", way, said)
 		}
 	}
-	_, err = srv.DB.Pool.Exec(t.Context(), `ALTER TABLE broken RENAME TO threads`)
-	srv.Must(err)
+	srv.Exec(`ALTER TABLE broken RENAME TO threads`)
 }

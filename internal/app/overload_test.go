@@ -94,7 +94,7 @@ func TestSlowSendersOfLargeMailKeepNobodyWaiting(t *testing.T) {
 		slow = append(slow, data)
 	}
 	srv.Must(srv.SMTP("bob@outside.test", []string{ada.Inbox.Address}, large()))
-	replies := race(len(slow), func(i int) int { return apptest.ReplyCode(slow[i].Close()) })
-	apptest.Equal(t, "replies to the slow", countOf(replies), map[int]int{250: len(slow)})
+	replies := apptest.Race(len(slow), func(i int) int { return apptest.ReplyCode(slow[i].Close()) })
+	apptest.Equal(t, "replies to the slow", apptest.CountOf(replies), map[int]int{250: len(slow)})
 	apptest.Equal(t, "threads", len(ada.Threads()), len(slow)+1)
 }

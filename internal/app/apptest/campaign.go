@@ -17,7 +17,7 @@ import (
 // Audience makes an audience of members, each an address or the Args of a contact.
 func (a Agent) Audience(members ...any) id.Audience {
 	a.Server.T.Helper()
-	audience := Call[api.AudienceResult](a, "save_audience", Args{"name": "Prospects"}).Audience.ID
+	audience := a.NewAudience("Prospects")
 	for batch := range slices.Chunk(slices.Clone(members), 500) {
 		for i, member := range batch {
 			if email, bare := member.(string); bare {
@@ -114,6 +114,39 @@ func OutOfOffice(original *parse.Message) Mail {
 // ClickUnsubscribe does what a mail program's button does (RFC 8058).
 func (s *Server) ClickUnsubscribe(m *parse.Message) {
 	s.T.Helper()
-	link := strings.Trim(m.Header.Get("List-Unsubscribe"), "<> ")
-	Equal(s.T, "status of the click", s.Client("").Fetch(http.MethodPost, link, "List-Unsubscribe=One-Click").Status, http.StatusOK)
+	Equal(s.T, "status of the click", s.Client("").Fetch(http.MethodPost, UnsubscribeLink(m), OneClick).Status, http.StatusOK)
+}
+
+// Contacts lists the addresses of the space's contacts.
+func (a Agent) Contacts(filters ...any) (found []string) {
+	a.Server.T.Helper()
+	for _, contact := range Call[api.ContactPage](a, "list_contacts", text.Pairs(filters...)).Items {
+		found = append(found, contact.Email)
+	}
+	return found
+}
+
+// NewAudience makes an empty audience.
+func (a Agent) NewAudience(name string) id.Audience {
+	return Call[api.SaveAudience200JSONResponse](a, "save_audience", Args{"name": name}).Audience.ID
+}
+
+// Numbered returns the nth of many outside addresses.
+func Numbered(n int) string { return fmt.Sprintf("person%03d@outside.test", n) }
+
+// Crowd returns the first Numbered addresses, as members of an audience.
+func Crowd(count int) []any {
+	all := make([]any, count)
+	for n := range all {
+		all[n] = Numbered(n)
+	}
+	return all
+}
+
+// OneClick is what a mail program posts to an unsubscribe link (RFC 8058).
+const OneClick = "List-Unsubscribe=One-Click"
+
+// UnsubscribeLink returns the address in a mail's List-Unsubscribe field.
+func UnsubscribeLink(mail *parse.Message) string {
+	return strings.Trim(mail.Header.Get("List-Unsubscribe"), "<> ")
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 )
 
@@ -66,4 +67,10 @@ func show(v any) string {
 		return string(shown)
 	}
 	return fmt.Sprint(v)
+}
+
+// Answers fails the test, and lets it go on, unless got has this status and this refusal code.
+func Answers(t testing.TB, what string, got Answer, status int, code tools.Code) {
+	t.Helper()
+	Equal(t, what, []any{got.Status, got.Code}, []any{status, code})
 }

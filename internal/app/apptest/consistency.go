@@ -25,7 +25,7 @@ var invariants = map[string]string{
 	"incoming mail is kept raw": `
 		SELECT count(*) FROM messages m WHERE direction = 'inbound' AND NOT EXISTS (SELECT FROM raw_messages WHERE message_id = m.id)
 			AND NOT EXISTS (SELECT FROM objects WHERE message_id = m.id AND digest IS NOT NULL)`,
-	"a message is claimed or due, never both": `
+	"a message is leased or due, never both": `
 		SELECT count(*) FROM claims JOIN outbox USING (message_id) WHERE due_at IS NOT NULL`,
 }
 

@@ -85,3 +85,28 @@ func (a Agent) People(thread id.Thread) (listed []string) {
 	}
 	return listed
 }
+
+// Deliver has someone write to the agent, which does not read it.
+func (a Agent) Deliver(from, subject, body string, headers ...string) {
+	a.Server.T.Helper()
+	a.Server.Receive(Mail{From: from, To: a.Inbox.Address, Subject: subject, Body: body, Headers: headers})
+}
+
+// HearBob has Bob write to the agent, and returns what the agent reads.
+func (a Agent) HearBob(body string, headers ...string) api.Message {
+	a.Server.T.Helper()
+	a.Deliver("bob@outside.test", "", body, headers...)
+	return a.Latest()
+}
+
+// HearFrom delivers a mail from the outside to the agent's inbox, and returns it as the agent reads it.
+func (a Agent) HearFrom(from string, headers ...string) api.Message {
+	a.Server.T.Helper()
+	return a.Hear(Mail{From: from, Body: "A word from " + from, Headers: headers})
+}
+
+// Answer has someone answer the last mail that left for them.
+func (s *Server) Answer(from, body string) {
+	s.T.Helper()
+	s.Receive(Answering(s.LastTo(from), body))
+}

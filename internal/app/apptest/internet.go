@@ -2,14 +2,19 @@ package apptest
 
 import (
 	"bytes"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
 	"testing"
 
 	"github.com/emersion/go-msgauth/dkim"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/internal/mail/mailtest"
 	"github.com/facteur-mail/facteur/internal/mail/records"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/dns"
@@ -101,4 +106,18 @@ func FreeAddr(t testing.TB) string {
 	}
 	defer listener.Close() //nolint:errcheck // it served nothing
 	return listener.Addr().String()
+}
+
+// Hostname is the name of a live test server.
+const Hostname = "facteur." + Domain
+
+// IssueCertificate writes a new certificate and its key into dir.
+func (s *Server) IssueCertificate(dir string) *x509.CertPool {
+	s.T.Helper()
+	certificate, roots := mailtest.Certificate(s.T, Hostname)
+	key, err := x509.MarshalPKCS8PrivateKey(certificate.PrivateKey)
+	s.Must(errors.Join(err,
+		os.WriteFile(dir+"/cert.pem", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]}), 0o600),
+		os.WriteFile(dir+"/key.pem", pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), 0o600)))
+	return roots
 }

@@ -2,10 +2,10 @@ package apptest
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 	"github.com/facteur-mail/facteur/internal/transport/session"
@@ -44,18 +44,16 @@ func (a Assistant) Request(changes url.Values) string {
 	}).Encode()
 }
 
-var csrfInput = regexp.MustCompile(`name="` + session.CSRFField + `" value="(\w+)"`)
-
 // Decide opens the consent page, and presses "allow" or "deny".
 func (a Assistant) Decide(decision string) Answer {
 	t := a.Browser.Server.T
 	t.Helper()
-	page := a.Browser.Fetch(http.MethodGet, a.Request(nil), "")
-	token := csrfInput.FindSubmatch(page.Body)
+	page := a.ConsentPage(nil)
+	token := page.Fields(session.CSRFField)
 	if token == nil {
 		t.Fatalf("no consent form: %d %s", page.Status, page.Body)
 	}
-	return a.Browser.Post(a.Request(nil), url.Values{session.CSRFField: {string(token[1])}, "decision": {decision}})
+	return a.Browser.Post(a.Request(nil), url.Values{session.CSRFField: token[:1], "decision": {decision}})
 }
 
 // Code has the human allow the assistant, and returns its authorization code.
@@ -99,4 +97,24 @@ func (a Assistant) ask(form url.Values) Grant {
 func changed(changes, params url.Values) url.Values {
 	maps.Copy(params, changes)
 	return params
+}
+
+// Callback is where the tests' assistants have their human sent back.
+const Callback = "https://assistant.test/back"
+
+// ConsentPage opens the page of Request.
+func (a Assistant) ConsentPage(changes url.Values) Answer {
+	return a.Browser.Fetch(http.MethodGet, a.Request(changes), "")
+}
+
+// CallConnected calls a tool at /connect.
+func (s *Server) CallConnected(token, tool string, args Args) Answer {
+	body, err := json.Marshal(Args{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": Args{"name": tool, "arguments": args}})
+	s.Must(err)
+	return s.Client(token).Fetch(http.MethodPost, "/connect", string(body))
+}
+
+// TakesToken reports whether an access token opens /connect.
+func (s *Server) TakesToken(token string) bool {
+	return s.CallConnected(token, "list_keys", Args{}).Status == http.StatusOK
 }

@@ -11,9 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
-	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/app"
 	"github.com/facteur-mail/facteur/internal/mail/auth"
 	"github.com/facteur-mail/facteur/internal/mail/mailtest"
@@ -153,24 +150,4 @@ func (s *Server) RefusesToStart(changes ...string) string {
 		s.T.Fatalf("a node started with %v", changes)
 	}
 	return err.Error()
-}
-
-// Count returns the number of rows of a table, which a condition may follow.
-func (s *Server) Count(from string) (rows int) {
-	s.T.Helper()
-	s.Must(s.DB.Pool.QueryRow(s.T.Context(), "SELECT count(*) FROM "+from).Scan(&rows))
-	return rows
-}
-
-// RowsRead returns how many rows of a table a query goes through, once the planner knows what the table holds.
-func (s *Server) RowsRead(table string, query func(*db.Queries) error) int {
-	s.T.Helper()
-	const soFar = `SELECT idx_tup_fetch + seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = $1`
-	var before, after int
-	ctx := s.T.Context()
-	s.Must(pgx.BeginFunc(ctx, s.DB.Pool, func(tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, "ANALYZE "+table)
-		return errors.Join(err, tx.QueryRow(ctx, soFar, table).Scan(&before), query(db.New(tx)), tx.QueryRow(ctx, soFar, table).Scan(&after))
-	}))
-	return after - before
 }

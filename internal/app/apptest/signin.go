@@ -1,10 +1,14 @@
 package apptest
 
 import (
+	"html"
 	"net/http"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
+
+	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
 // SignIn returns a browser that is signed in to the agent's space, by the operator's link, so with no mail.
@@ -36,4 +40,17 @@ func (s *Server) SignInCode(human string) string {
 	s.T.Helper()
 	s.Settle()
 	return s.Code(human)
+}
+
+// Fields returns the values of a page's inputs of one name.
+func (a Answer) Fields(name string) (values []string) {
+	for _, match := range regexp.MustCompile(`name="`+name+`" value="([^"]*)"`).FindAllSubmatch(a.Body, -1) {
+		values = append(values, html.UnescapeString(string(match[1])))
+	}
+	return values
+}
+
+// SignedIn reports whether a browser gets past the sign-in, and changes nothing.
+func (c Client) SignedIn() bool {
+	return c.Post("/signout", url.Values{session.CSRFField: {"none"}}).Status != http.StatusSeeOther
 }

@@ -2,13 +2,12 @@ package apptest
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 
-	"github.com/emersion/go-imap/v2"
-	"github.com/emersion/go-imap/v2/imapclient"
-
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/internal/platform/blob/blobtest"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
@@ -56,22 +55,21 @@ func (a Agent) File(message api.Message) string {
 	return string(a.Server.Client("").Fetch(http.MethodGet, link, "").Body)
 }
 
-// Folder returns all the mail that a mail program finds in one of the inbox's folders, and its UIDVALIDITY.
-func (a Agent) Folder(name string) (mail string, validity uint32, err error) {
-	s := a.Server
-	s.T.Helper()
-	password := Call[api.CreateAppPasswordResult](a.Human(), "create_app_password", Args{"inbox_id": a.Inbox.ID, "access": api.DeviceAccessMailRead})
-	client, err := imapclient.DialInsecure(s.IMAPAddr.String(), nil)
-	s.Must(err)
-	defer client.Close() //nolint:errcheck // it only read
-	s.Must(client.Login(password.Username, password.Password).Wait())
-	selected, err := client.Select(name, nil).Wait()
-	s.Must(err)
-	whole := &imap.FetchItemBodySection{Peek: true}
-	messages, err := client.Fetch(imap.UIDSet{{Start: 1}}, &imap.FetchOptions{BodySection: []*imap.FetchItemBodySection{whole}}).Collect()
-	var all strings.Builder
-	for _, m := range messages {
-		all.Write(m.FindBodySection(whole))
-	}
-	return all.String(), selected.UIDValidity, err
+// Attachment reads a file with get_attachment.
+func (a Agent) Attachment(file api.Attachment, args ...any) api.GetAttachmentResult {
+	a.Server.T.Helper()
+	return Ask[api.GetAttachmentResult](a, "get_attachment", append(args, "attachment_id", file.ID)...)
+}
+
+// UploadLink returns the link that adds files to a draft.
+func (a Agent) UploadLink(draft api.Message) string {
+	a.Server.T.Helper()
+	return Ask[api.AttachFilesResult](a, "attach_files", "message_id", draft.ID).UploadURL
+}
+
+// Stored returns the bucket's objects, without its mark.
+func Stored(bucket *blobtest.Server) map[string]string {
+	objects := bucket.Objects()
+	maps.DeleteFunc(objects, func(path, _ string) bool { return strings.HasSuffix(path, "/mark") })
+	return objects
 }

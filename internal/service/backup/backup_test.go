@@ -47,8 +47,7 @@ func restore(srv *apptest.Server, path string, changes ...string) error {
 func hostedDatabase(srv *apptest.Server) string {
 	name := "hosted_" + secret.Random()
 	for _, statement := range []string{"CREATE USER " + name, "CREATE DATABASE " + name + " OWNER " + name} {
-		_, err := srv.DB.Pool.Exec(srv.T.Context(), statement)
-		srv.Must(err)
+		srv.Exec(statement)
 	}
 	u, err := url.Parse(srv.DatabaseURL)
 	srv.Must(err)

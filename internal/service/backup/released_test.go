@@ -69,7 +69,7 @@ type released struct {
 	} `json:"idempotent_calls"`
 }
 
-// startReleased restores the backup and starts a server on it, with its queue held.
+// startReleased restores the backup and starts a server on it, with its queue frozen.
 func startReleased(t *testing.T) released {
 	t.Helper()
 	srv := apptest.Prepare(t)
@@ -207,11 +207,11 @@ func TestReleasedAppPasswordsOpenIMAPAndDAV(t *testing.T) {
 	apptest.Contains(t, "card", string(phone.Fetch(http.MethodGet, home+"/contacts/bob.vcf", "").Body), "FN:Bob Martin")
 }
 
-func TestReleasedMailThatWaitedLeavesOnceAfterTheHold(t *testing.T) {
+func TestReleasedMailThatWaitedLeavesOnceAfterTheFreeze(t *testing.T) {
 	t.Parallel()
 	r := startReleased(t)
 	r.human.Do("approve_message", Args{"message_id": r.Messages["draft"].ID})
-	apptest.Equal(t, "mail that left during the hold", len(r.srv.Relay.Messages()), 0)
+	apptest.Equal(t, "mail that left while frozen", len(r.srv.Relay.Messages()), 0)
 
 	r.srv.Must(r.srv.Operator().Release(t.Context()))
 	r.srv.Live(2 * clock.Day)

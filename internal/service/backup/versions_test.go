@@ -81,12 +81,12 @@ func TestAnEarlierBackupIsLoadedAndThenMigrated(t *testing.T) {
 	apptest.Contains(t, "a second restore", fmt.Sprint(n.restore()), "not empty")
 }
 
-func TestARestoreWhoseMigrationFailsIsHeldAndCanBeRunAgain(t *testing.T) {
+func TestARestoreWhoseMigrationFailsIsFrozenAndCanBeRunAgain(t *testing.T) {
 	t.Parallel()
 	n := prepareNextRelease(t)
 	n.query("CREATE VIEW shouts AS SELECT 1") // in the way of the index
 	apptest.Contains(t, "failure", fmt.Sprint(n.restore()), "bring the backup up to date", "shouts")
-	apptest.Equal(t, "held", n.query("SELECT (held_since IS NOT NULL)::text FROM server"), []string{"true"})
+	apptest.Equal(t, "frozen", n.query("SELECT (held_since IS NOT NULL)::text FROM server"), []string{"true"})
 	n.query("DROP VIEW shouts")
 
 	another := *n.archive

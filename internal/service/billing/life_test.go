@@ -3,7 +3,6 @@ package billing_test
 import (
 	"net/http"
 	"net/url"
-	"sync"
 	"testing"
 	"time"
 
@@ -114,11 +113,7 @@ func TestANewHumanCannotChargeTheFormerOnesCard(t *testing.T) {
 func TestALinkUsedOnTwoNodesAtOnceMakesOneSubscription(t *testing.T) {
 	s := open(t)
 	nodes, link := []*apptest.Server{s.Server, s.Server.Node()}, s.link()
-	var humans sync.WaitGroup
-	for i := range 8 {
-		humans.Go(func() { s.stripe.Pay(next(nodes[i%2].Client("").Post(link, url.Values{"plan": {"mail-9"}}))) })
-	}
-	humans.Wait()
+	apptest.Together(8, func(i int) { s.stripe.Pay(next(nodes[i%2].Client("").Post(link, url.Values{"plan": {"mail-9"}}))) })
 	apptest.Equal(t, "charges", s.stripe.Charges(), []int64{900})
 }
 

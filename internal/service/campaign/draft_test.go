@@ -54,7 +54,7 @@ func TestACampaignStartsOnlyAsItWasPreviewed(t *testing.T) {
 
 func TestContentThatCouldNeverLeaveIsRefused(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
+	srv, ada := apptest.StartWithAda(t)
 	saving := func(more ...any) Args {
 		return text.Pairs(append([]any{"name", "Launch", "inbox_id", ada.Inbox.ID, "steps", apptest.Steps(0)}, more...)...)
 	}
@@ -76,7 +76,7 @@ func TestContentThatCouldNeverLeaveIsRefused(t *testing.T) {
 
 func TestEachStatusTakesOnlyItsActions(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
+	srv, ada := apptest.StartWithAda(t)
 	c := ada.Campaign(ada.Audience(bob), apptest.Steps(0, 1))
 	refuses := func(actions ...string) {
 		t.Helper()
@@ -119,7 +119,7 @@ func TestEachStatusTakesOnlyItsActions(t *testing.T) {
 
 func TestATemplateKeepsItsPreviousVersionUntilItIsDeleted(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
+	srv, ada := apptest.StartWithAda(t)
 	save := func(args Args) api.Template {
 		return apptest.Call[api.TemplateResult](ada, "save_campaign_template", args).Template
 	}
@@ -143,7 +143,7 @@ func TestATemplateKeepsItsPreviousVersionUntilItIsDeleted(t *testing.T) {
 
 func TestFieldValuesStayTextAndNothingIsTracked(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
+	srv, ada := apptest.StartWithAda(t)
 	const value = "<b>A&B</b> {{email}} {{{unsubscribe_url}}\r\nBcc: eve@outside.test =?utf-8?q?x?="
 	const link = `<a href="https://shop.test/?a=1">Shop</a>`
 	audience := ada.Audience(Args{"email": bob, "name": `Bob" <eve@outside.test>`, "fields": Args{"Company": value, "site": "x onclick=go()"}})
@@ -158,4 +158,16 @@ func TestFieldValuesStayTextAndNothingIsTracked(t *testing.T) {
 	apptest.Contains(t, "text", mail.Text, "Dear "+strings.ReplaceAll(shown, "\r\n", "\n")+".", "reply STOP")
 	apptest.Contains(t, "HTML", mail.HTML, "&lt;b&gt;A&amp;B&lt;/b&gt; {{email}}", "onclick&#61;go()", link)
 	apptest.Equal(t, "images, and links with the footer's", []int{strings.Count(mail.HTML, "<img"), strings.Count(mail.HTML, "href=")}, []int{0, 2})
+}
+
+func TestASpaceHoldsAThousandCampaigns(t *testing.T) {
+	t.Parallel()
+	ada := apptest.Start(t).Init("ada")
+	audience := ada.Audience()
+	first := ada.Campaign(audience, apptest.Steps(0))
+	ada.Server.Exec(`INSERT INTO campaigns SELECT twin.* FROM campaigns c, generate_series(1, 998) n,
+		jsonb_populate_record(c, jsonb_build_object('id', md5(n::text))) twin`)
+	first.Act("duplicate")
+	ada.Refused(tools.OutreachLimit, "campaign_action", first.Args("action", "duplicate"))
+	ada.Refused(tools.OutreachLimit, "save_campaign", Args{"name": "More", "inbox_id": ada.Inbox.ID, "audience_id": audience, "steps": apptest.Steps(0)})
 }

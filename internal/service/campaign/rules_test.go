@@ -15,7 +15,7 @@ func TestACampaignIsPacedAndLetsAnswersThrough(t *testing.T) {
 	srv := apptest.Start(t, "PACING=careful,warmup=4,backlog=1")
 	srv.Vouch("proven.test")
 	ada := srv.Init("ada")
-	c := ada.Campaign(ada.Audience(people(10)...), apptest.Steps(0, 1))
+	c := ada.Campaign(ada.Audience(apptest.Crowd(10)...), apptest.Steps(0, 1))
 	preview := c.Preview()
 	apptest.Equal(t, "deferred", []any{preview.DeferredCount, preview.Deferred[0].Cause}, []any{6, "daily_quota"})
 	c.Start()
@@ -38,7 +38,7 @@ func TestTheTrialHoldsACampaign(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t)
 	ada := srv.SignUp("ada")
-	c := ada.Campaign(ada.Audience(people(6)...), apptest.Steps(0))
+	c := ada.Campaign(ada.Audience(apptest.Crowd(6)...), apptest.Steps(0))
 	preview := c.Preview()
 	apptest.Equal(t, "deferred", []any{preview.DeferredCount, preview.Deferred[0].Cause}, []any{3, "trial_limit"})
 	c.Start()
@@ -53,9 +53,9 @@ func TestTheTrialHoldsACampaign(t *testing.T) {
 
 func TestACampaignKeepsUnderItsKeysCapAndLeavesRoomToAnswer(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
-	bot, _ := withKey(ada, Args{"daily_cap": 10})
-	c := bot.Campaign(ada.Audience(people(12)...), apptest.Steps(0))
+	srv, ada := apptest.StartWithAda(t)
+	bot, _ := ada.Human().IssueKey(Args{"name": "bot", "daily_cap": 10})
+	c := bot.Campaign(ada.Audience(apptest.Crowd(12)...), apptest.Steps(0))
 	apptest.Equal(t, "deferred", c.Preview().DeferredCount, 3)
 	c.Start()
 	apptest.Equal(t, "mail on the first day", left(srv), 9)
@@ -72,8 +72,8 @@ func TestACampaignKeepsUnderItsKeysCapAndLeavesRoomToAnswer(t *testing.T) {
 
 func TestTheBreakerAndAPausedInboxHoldACampaign(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
-	c := ada.Campaign(ada.Audience(people(5)...), apptest.Steps(0, 1))
+	srv, ada := apptest.StartWithAda(t)
+	c := ada.Campaign(ada.Audience(apptest.Crowd(5)...), apptest.Steps(0, 1))
 	ada.Do("pause_inbox", Args{"inbox_id": ada.Inbox.ID})
 	c.Start()
 	isIn(c, api.CampaignStatusRunning, "until a human resumes")
@@ -96,7 +96,7 @@ func TestTheBreakerAndAPausedInboxHoldACampaign(t *testing.T) {
 
 func TestUnderApprovalOnlyAHumanStartsAndThatApprovesItsMail(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
+	srv, ada := apptest.StartWithAda(t)
 	human := ada.Human()
 	earlier := ada.Campaign(ada.Audience(carl), apptest.Steps(1, 0)).Start()
 	human.Do("update_settings", Args{"require_approval": true})
@@ -113,7 +113,7 @@ func TestUnderApprovalOnlyAHumanStartsAndThatApprovesItsMail(t *testing.T) {
 
 func TestOnlyAHumanResumesWhatAHumanPaused(t *testing.T) {
 	t.Parallel()
-	_, ada := unpaced(t)
+	_, ada := apptest.StartWithAda(t)
 	c := ada.Campaign(ada.Audience(bob), apptest.Steps(1)).Start()
 	byHuman := c.As(ada.Human())
 	c.Act("pause")
@@ -130,9 +130,9 @@ func TestACampaignPausesWhenItsKeyEnds(t *testing.T) {
 	for _, ending := range []string{"revoked", "expired", "expired during a pause"} {
 		t.Run(ending, func(t *testing.T) {
 			t.Parallel()
-			srv, ada := unpaced(t)
+			srv, ada := apptest.StartWithAda(t)
 			human := ada.Human()
-			bot, key := withKey(ada, Args{"expires_at": "2027-01-05"})
+			bot, key := ada.Human().IssueKey(Args{"name": "bot", "expires_at": "2027-01-05"})
 			srv.Relay.Refuse(bob, 451, "4.3.0 Later")
 			c := bot.Campaign(ada.Audience(bob), apptest.Steps(0)).Start().As(ada)
 			srv.Settle()

@@ -19,7 +19,7 @@ import (
 
 func TestADelayCountsFromWhenThePreviousStepReallyLeft(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
+	srv, ada := apptest.StartWithAda(t)
 	srv.Relay.Refuse(carl, 451, "4.3.0 Later")
 	c := ada.Campaign(ada.Audience(bob, carl), apptest.Steps(1, 2)).Start()
 	expect := func(after time.Duration, forBob, forCarl int) {
@@ -48,7 +48,7 @@ func TestADelayCountsFromWhenThePreviousStepReallyLeft(t *testing.T) {
 
 func TestRecipientsAreFixedAtTheStart(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
+	srv, ada := apptest.StartWithAda(t)
 	audience := ada.Audience(Args{"email": bob, "name": "Bob"}, Args{"email": carl, "name": "Carl"})
 	c := ada.Campaign(audience, oneStep(Args{"subject": "{{name}}", "text": "Hello"})).Start("starts_at", "2027-01-05")
 	ada.Do("import_contacts", Args{"audience_id": audience, "contacts": []Args{{"email": bob, "name": "Robert"}, {"email": dan, "name": "Dan"}}})
@@ -59,7 +59,7 @@ func TestRecipientsAreFixedAtTheStart(t *testing.T) {
 	srv.Advance(clock.Day)
 	apptest.Equal(t, "mail", slices.Concat(subjects(srv, bob), subjects(srv, carl), subjects(srv, dan)), []string{"Bob", "Carl"})
 	apptest.Equal(t, "audience", c.Now().Campaign.AudienceID, nil)
-	apptest.Equal(t, "contacts", emails(ada), []string{bob, carl, dan})
+	apptest.Equal(t, "contacts", ada.Contacts(), []string{bob, carl, dan})
 }
 
 // Each of these ends a sequence, whether its next step is yet to be written or already waits in the outbox.
@@ -68,7 +68,7 @@ func TestWhatEndsASequence(t *testing.T) {
 	for _, queued := range []bool{false, true} {
 		t.Run(fmt.Sprint("queued=", queued), func(t *testing.T) {
 			t.Parallel()
-			srv, ada := unpaced(t)
+			srv, ada := apptest.StartWithAda(t)
 			human, sales := ada.Human(), ada.NewInbox("sales")
 			type first struct {
 				*parse.Message
@@ -126,7 +126,7 @@ func TestWhatEndsASequence(t *testing.T) {
 
 func TestAnAnswerOrATakeOverShowsAtOnceInTheMetrics(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
+	srv, ada := apptest.StartWithAda(t)
 	c := ada.Campaign(ada.Audience(bob, carl, dan), apptest.Steps(0, 30), "reply_to", "me@elsewhere.test")
 	apptest.Contains(t, "notice", c.Preview().Notice, "me@elsewhere.test", "will not stop")
 	ada.Reply(c.Start().Now().History.Items[1].ThreadID, "subject", "By hand")
@@ -138,8 +138,8 @@ func TestAnAnswerOrATakeOverShowsAtOnceInTheMetrics(t *testing.T) {
 
 func TestNobodyGetsAStepTwiceAcrossPausesRestartsAndNodes(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
-	second, members := srv.Node(), people(60)
+	srv, ada := apptest.StartWithAda(t)
+	second, members := srv.Node(), apptest.Crowd(60)
 	c := ada.Campaign(ada.Audience(members...), apptest.Steps(0, 0))
 	release := srv.Relay.Stall()
 	start, codes := c.Starting(), make([]tools.Code, 2)
@@ -183,7 +183,7 @@ func TestNobodyGetsAStepTwiceAcrossPausesRestartsAndNodes(t *testing.T) {
 
 func TestStoppingCancelsWhatWaitsAndSoDoesDeletingTheInbox(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
+	srv, ada := apptest.StartWithAda(t)
 	srv.Relay.SetDown(true)
 	grace := ada.NewInbox("grace")
 	stopped, orphan := ada.Campaign(ada.Audience(bob), apptest.Steps(0)).Start(), grace.Campaign(ada.Audience(carl), apptest.Steps(0)).Start()
@@ -200,7 +200,7 @@ func TestStoppingCancelsWhatWaitsAndSoDoesDeletingTheInbox(t *testing.T) {
 
 func TestAStopLeavesNoMessageHeldForEver(t *testing.T) {
 	t.Parallel()
-	srv, ada := unpaced(t)
+	srv, ada := apptest.StartWithAda(t)
 	srv.Relay.HangUpAfterDot(1)
 	c := ada.Campaign(ada.Audience(bob), apptest.Steps(0)).Start()
 	thread := c.Now().History.Items[0].ThreadID

@@ -13,6 +13,12 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 )
 
+type Args = apptest.Args
+
+func TestMain(m *testing.M) { apptest.Main(m) }
+
+func named(domain string) Args { return Args{"domain": domain} }
+
 func states(d api.Domain) (all []string) {
 	for _, r := range d.Records {
 		all = append(all, fmt.Sprint(r.Role, " ", opt.Value(r.State)))
@@ -167,4 +173,21 @@ func TestQualityCountsOnlyTheDomainsOwnMail(t *testing.T) {
 	srv.Advance(8 * clock.Day)
 	apptest.Equal(t, "a week later", quality().Volume, api.Volume{})
 	apptest.Equal(t, "over 30 days", apptest.Call[api.DomainQuality](ada, "domain_quality", Args{"domain": "shop.test", "days": 30}).Volume.Sent, 2)
+}
+
+func TestInTheSandboxOnlyTestDomainsArePublished(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Sandbox(t)
+	ada := srv.Init("ada")
+	ada.Refused(tools.DomainNotAllowed, "add_domain", named("sandbox.test"))
+	for name, want := range map[string]api.DomainStatus{"shop.test": api.DomainStatusVerified, "shop.example": api.DomainStatusPending} {
+		ada.Do("inspect_domain", named(name))
+		ada.Do("add_domain", named(name))
+		apptest.Equal(t, name, apptest.Call[api.Domain](ada, "verify_domain", named(name)).Status, want)
+	}
+	srv.Advance(clock.Day)
+	sent := ada.NewInbox("sales").Send("reply@sandbox.test")
+	srv.Settle()
+	apptest.Equal(t, "from", sent.Message.From, "sales@shop.test")
+	apptest.Equal(t, "thread", ada.Thread(sent.Thread.ID).Thread.Status, api.ThreadStatusReplied)
 }

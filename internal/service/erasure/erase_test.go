@@ -11,8 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
@@ -25,33 +23,15 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/operator"
 )
 
-// dump returns every row of every table in the catalogue, as text, in order. Chores are the server's own.
-func dump(t *testing.T, database *store.DB) map[string][]string {
-	t.Helper()
-	tables := map[string][]string{}
-	for _, table := range column(t, database, `
-		SELECT oid::regclass::text FROM pg_class
-		WHERE relkind IN ('r', 'm') AND relnamespace::regnamespace::text NOT IN ('pg_catalog', 'information_schema')`) {
-		tables[table] = column(t, database, `SELECT to_jsonb(t)::text FROM `+table+` t WHERE NOT to_jsonb(t) @> '{"kind": "chore"}' ORDER BY 1`)
-	}
-	return tables
-}
+type Args = apptest.Args
 
-func column(t *testing.T, database *store.DB, query string) []string {
-	t.Helper()
-	rows, _ := database.Pool.Query(t.Context(), query)
-	values, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	if err != nil {
-		t.Fatal(err)
-	}
-	return values
-}
+func TestMain(m *testing.M) { apptest.Main(m) }
 
 // traces returns the tables in which a row names the space.
 func traces(t *testing.T, database *store.DB, space id.Space, name string) (tables []string) {
 	t.Helper()
 	needles := []string{hex.EncodeToString(space[:]), name, hex.EncodeToString([]byte(name))}
-	for table, rows := range dump(t, database) {
+	for table, rows := range apptest.Dump(t, database) {
 		all := strings.ReplaceAll(strings.Join(rows, "\n"), "-", "") // an id has hyphens in a column, and none on the wire
 		if slices.ContainsFunc(needles, func(needle string) bool { return strings.Contains(all, needle) }) {
 			tables = append(tables, table)
@@ -67,7 +47,7 @@ func TestErasureLeavesOnlySharedAddressesAndSparesTheNeighbour(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t, "PACING=off")
 	neighbour := furnish(srv, "neighbour")
-	before := dump(t, srv.DB)
+	before := apptest.Dump(t, srv.DB)
 
 	doomed := furnish(srv, "doomed")
 	srv.Must(srv.Operator().Close(t.Context(), doomed.Space, time.Minute))
@@ -76,7 +56,7 @@ func TestErasureLeavesOnlySharedAddressesAndSparesTheNeighbour(t *testing.T) {
 	defer release()
 	doomed.Send("doomed.midway@outside.test")
 	srv.Relay.AwaitStalled(t)
-	for table, rows := range dump(t, srv.DB) {
+	for table, rows := range apptest.Dump(t, srv.DB) {
 		if spaceless[table] == "" && len(rows) == len(before[table]) {
 			t.Errorf("furnish puts nothing in %s: fill it there, or say in spaceless why it holds no space's data", table)
 		}
@@ -88,9 +68,9 @@ func TestErasureLeavesOnlySharedAddressesAndSparesTheNeighbour(t *testing.T) {
 	srv.Settle()
 
 	apptest.Equal(t, "tables that name the space", traces(t, srv.DB, doomed.Space, "doomed"), onlyAddresses)
-	apptest.Equal(t, "addresses without an inbox", column(t, srv.DB,
+	apptest.Equal(t, "addresses without an inbox", apptest.Column(t, srv.DB,
 		`SELECT address FROM addresses WHERE inbox_id IS NULL ORDER BY address COLLATE "C"`), sharedAddresses("doomed"))
-	for table, rows := range dump(t, srv.DB) {
+	for table, rows := range apptest.Dump(t, srv.DB) {
 		if table == "addresses" {
 			rows = slices.DeleteFunc(rows, func(row string) bool { return strings.Contains(row, "doomed") })
 		}
@@ -145,11 +125,11 @@ func TestErasureGoesOnAfterAStopHalfWay(t *testing.T) {
 			t.Error("the erasure finished although a row was locked")
 		}
 	})
-	srv.Await("the mail to be erased", func() bool { return len(column(t, database, "SELECT subject FROM threads")) == 0 })
+	srv.Await("the mail to be erased", func() bool { return len(apptest.Column(t, database, "SELECT subject FROM threads")) == 0 })
 	crash()
 	erasing.Wait()
 	srv.Must(obstacle.Rollback(t.Context()))
-	apptest.Equal(t, "being erased", column(t, database, "SELECT name FROM spaces WHERE erasing"), []string{"doomed"})
+	apptest.Equal(t, "being erased", apptest.Column(t, database, "SELECT name FROM spaces WHERE erasing"), []string{"doomed"})
 	if (operator.Operator{DB: database}).Keep(t.Context(), doomed.Space) == nil {
 		t.Error("a space that is half erased was kept")
 	}
@@ -164,19 +144,15 @@ func TestErasureGoesOnAfterAStopHalfWay(t *testing.T) {
 func TestOverlappingErasuresEachFinishTheJob(t *testing.T) {
 	t.Parallel()
 	srv, _, database := overdue(t)
-	var runs sync.WaitGroup
-	for range 4 {
-		runs.Go(func() {
-			var left int
-			err := errors.Join(erasure.Eraser{DB: database, Billing: billing.Subscriptions{DB: database, Config: srv.Config}}.Run(t.Context()), database.Pool.QueryRow(t.Context(),
-				"SELECT count(*) FROM events WHERE NOT EXISTS (SELECT FROM spaces)").Scan(&left))
-			if err != nil || left > 0 {
-				t.Errorf("a run left %d events of a space that is gone (%v)", left, err)
-			}
-		})
-	}
-	runs.Wait()
-	apptest.Equal(t, "spaces", column(t, database, "SELECT name FROM spaces"), []string{})
+	apptest.Together(4, func(int) {
+		var left int
+		err := errors.Join(erasure.Eraser{DB: database, Billing: billing.Subscriptions{DB: database, Config: srv.Config}}.Run(t.Context()), database.Pool.QueryRow(t.Context(),
+			"SELECT count(*) FROM events WHERE NOT EXISTS (SELECT FROM spaces)").Scan(&left))
+		if err != nil || left > 0 {
+			t.Errorf("a run left %d events of a space that is gone (%v)", left, err)
+		}
+	})
+	apptest.Equal(t, "spaces", apptest.Column(t, database, "SELECT name FROM spaces"), []string{})
 }
 
 func TestACancelThatRacesTheErasureKeepsAllOrNothing(t *testing.T) {
@@ -241,4 +217,30 @@ func TestAnInvitationOutlivesASignUpThatItsHumanNeverVerified(t *testing.T) {
 	srv.Advance(7 * clock.Day)
 	first.Refused(tools.Unauthorized, "inbox_status", Args{})
 	srv.Client("").Do("sign_up", Args{"username": "ada2", "human_email": first.HumanEmail})
+}
+
+func TestASpaceThatIsNeverVerifiedIsErasedAfterAWeek(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t)
+	ada, una := srv.SignUp("ada"), srv.Unverified("una")
+	srv.Advance(7*clock.Day - time.Hour)
+	una.Do("inbox_status", Args{})
+	srv.Advance(time.Hour)
+	una.Refused(tools.Unauthorized, "inbox_status", Args{})
+	ada.Do("inbox_status", Args{})
+	srv.Client("").Refused(tools.UsernameTaken, "sign_up", Args{"username": "una"})
+}
+
+func TestErasureTakesTheMailThatASandboxCorrespondentWasSent(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Sandbox(t)
+	ada := srv.Init("ada")
+	ada.Send("reply@sandbox.test")
+	srv.Settle()
+	const answers = `river_job WHERE kind = 'sandbox_answer'`
+	apptest.Equal(t, "jobs before", srv.Count(answers), 1)
+
+	srv.Must(srv.Operator().Close(t.Context(), ada.Space, 0))
+	srv.Must(erasure.Eraser{DB: srv.DB, Billing: srv.Billing()}.Run(t.Context()))
+	apptest.Equal(t, "jobs after", srv.Count(answers), 0)
 }

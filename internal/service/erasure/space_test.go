@@ -18,13 +18,6 @@ func closeSpace(human apptest.Agent, args Args) api.CloseSpaceResult {
 	return apptest.Call[api.CloseSpaceResult](human, "close_space", args)
 }
 
-// askCode takes the first step, and returns the arguments of the second.
-func askCode(human apptest.Agent) Args {
-	human.Server.T.Helper()
-	closeSpace(human, Args{})
-	return Args{"confirmation_code": human.Server.Code(human.HumanEmail)}
-}
-
 // mistyped returns a confirmation with another first digit.
 func mistyped(right Args) Args {
 	code := []byte(right["confirmation_code"].(string))
@@ -54,7 +47,7 @@ func TestClosingTakesACodeAndThen48HoursInWhichEverythingWorks(t *testing.T) {
 			apptest.Within(t, "closes_at", confirmed.ClosesAt, srv.Clock.Now().Add(48*time.Hour), time.Minute)
 			apptest.Equal(t, "scheduled, code_sent", []bool{confirmed.Scheduled, confirmed.CodeSent}, []bool{true, false})
 			apptest.Contains(t, "notice", srv.LastTo(ada.HumanEmail).Text, confirmed.ClosesAt.String(), "cancel")
-			apptest.Equal(t, "journal", apptest.Kinds(journal(ada, Args{"limit": 2})), []string{"space.closing_scheduled", "space.closing_requested"})
+			apptest.Equal(t, "journal", apptest.Kinds(ada.Journal(Args{"limit": 2})), []string{"space.closing_scheduled", "space.closing_requested"})
 			human.Refused(tools.NoPendingCode, "close_space", Args{"confirmation_code": code})
 
 			srv.Advance(48*time.Hour - 5*time.Minute)
@@ -76,17 +69,17 @@ func TestCancelUndoesAClosingAndVoidsACode(t *testing.T) {
 	srv := apptest.Start(t)
 	human := srv.SignUp("ada").Human()
 
-	voided := askCode(human)
+	voided := human.ClosingCode()
 	apptest.Equal(t, "cancelled with nothing confirmed", closeSpace(human, Args{"cancel": true}).Cancelled, false)
 	human.Refused(tools.NoPendingCode, "close_space", voided)
 
 	srv.Advance(time.Minute)
-	closeSpace(human, askCode(human))
+	closeSpace(human, human.ClosingCode())
 	srv.Advance(47 * time.Hour)
 	kept := closeSpace(human, Args{"cancel": true})
 	apptest.Equal(t, "cancelled, scheduled, dated", []bool{kept.Cancelled, kept.Scheduled, kept.ClosesAt != nil}, []bool{true, false, false})
 	apptest.Equal(t, "notices", len(human.Told("stays open")), 1)
-	apptest.Contains(t, "journal", lastAct(human), "space.closing_cancelled")
+	apptest.Contains(t, "journal", human.LastAct(), "space.closing_cancelled")
 	srv.Advance(30 * clock.Day)
 	apptest.Equal(t, "inbox", human.InboxNow().Status, api.InboxStateActive)
 }
@@ -108,7 +101,7 @@ func TestOnlyTheHumanOfAnUnmanagedSpaceClosesIt(t *testing.T) {
 
 	unverified := srv.Unverified("newcomer").Human()
 	unverified.Refused(tools.NoPendingCode, "close_space", Args{"confirmation_code": srv.Code(unverified.HumanEmail)})
-	apptest.Equal(t, "an unverified space is scheduled", closeSpace(unverified, askCode(unverified)).Scheduled, true)
+	apptest.Equal(t, "an unverified space is scheduled", closeSpace(unverified, unverified.ClosingCode()).Scheduled, true)
 }
 
 func TestAClosingCodeHasItsLimits(t *testing.T) {
@@ -124,12 +117,12 @@ func TestAClosingCodeHasItsLimits(t *testing.T) {
 	}
 	refused(tools.NoPendingCode, 409, Args{"confirmation_code": "123456"})
 
-	first := askCode(human)
+	first := human.ClosingCode()
 	refused(tools.CodeTooSoon, 429, Args{})
 	srv.Advance(15 * time.Minute)
 	refused(tools.CodeExpired, 409, first)
 
-	second := askCode(human)
+	second := human.ClosingCode()
 	for try := 1; try <= 10; try++ {
 		answer := human.Refused(tools.InvalidCode, "close_space", mistyped(second))
 		apptest.Equal(t, "status", answer.Status, 422)
@@ -139,12 +132,12 @@ func TestAClosingCodeHasItsLimits(t *testing.T) {
 
 	for range 3 {
 		srv.Advance(time.Minute)
-		askCode(human)
+		human.ClosingCode()
 	}
 	srv.Advance(time.Minute)
 	refused(tools.CodeLimit, 429, Args{})
 	srv.Advance(clock.Day)
-	last := askCode(human)
+	last := human.ClosingCode()
 
 	srv.Advance(time.Minute)
 	srv.Relay.SetDown(true)
@@ -157,7 +150,7 @@ func TestAClosingCodeHasItsLimits(t *testing.T) {
 func TestConcurrentGuessesGetTenTriesInAll(t *testing.T) {
 	t.Parallel()
 	human := apptest.Start(t).SignUp("ada").Human()
-	wrong := mistyped(askCode(human))
+	wrong := mistyped(human.ClosingCode())
 	var (
 		guesses sync.WaitGroup
 		judged  atomic.Int32

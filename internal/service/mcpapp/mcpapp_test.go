@@ -164,3 +164,33 @@ func TestTheViewIsAResourceThatItsToolNames(t *testing.T) {
 	apptest.Contains(t, "tools", ask("tools/list", "{}"), `"resourceUri":"ui://facteur/workspace"`, `"visibility":["app"]`)
 	apptest.Contains(t, "resource", ask("resources/read", `{"uri":"ui://facteur/workspace"}`), "text/html;profile=mcp-app", "ui/initialize", ".notice")
 }
+
+func TestAViewDoesNotOpenOnAnotherSpacesThread(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t)
+	foreign := srv.Init("eve").Draft("bob@outside.test")
+	srv.Init("ada").Refused(tools.NotFound, "open_workspace", Args{"page": "fils", "arguments": Args{"thread_id": foreign.ThreadID}})
+}
+
+func TestASnapshotIsWithheldFromAKeyRevokedDuringIt(t *testing.T) {
+	t.Parallel()
+	srv, ctx := apptest.Start(t), t.Context()
+	human := srv.Init("ada").Human()
+	issued := apptest.Call[api.IssuedKey](human, "create_key", Args{"name": "assistant"})
+	srv.Settle()
+
+	obstacle, err := srv.DB.Pool.Begin(ctx)
+	srv.Must(err)
+	defer obstacle.Rollback(ctx) //nolint:errcheck // for a test that stops early
+	_, err = obstacle.Exec(ctx, `LOCK TABLE suppressions`)
+	srv.Must(err)
+	answer := make(chan apptest.Answer, 1)
+	go func() { answer <- srv.Client(issued.APIKey).Try("workspace_snapshot", Args{}) }()
+	srv.Await("the snapshot to reach the block list", func() (waits bool) {
+		srv.Must(obstacle.QueryRow(ctx, `SELECT EXISTS (SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid)))`).Scan(&waits))
+		return waits
+	})
+	human.Do("revoke_key", Args{"key_id": issued.Key.ID, "confirm": true})
+	srv.Must(obstacle.Rollback(ctx))
+	apptest.Equal(t, "refusal", (<-answer).Code, tools.AccessChanged)
+}

@@ -10,10 +10,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/operator"
 )
 
-type Args = apptest.Args
-
-func TestMain(m *testing.M) { apptest.Main(m) }
-
 func feed(a apptest.Agent, args Args) (subjects []string, cursor string) {
 	args["types"] = []api.EventType{api.EventTypeMailThreadReceived}
 	page := apptest.Call[api.EventFeed](a, "event_feed", args)

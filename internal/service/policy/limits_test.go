@@ -2,6 +2,7 @@ package policy_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,35 +13,50 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/secret"
 )
 
+type Args = apptest.Args
+
+const joe = "joe@home.test"
+
+func TestMain(m *testing.M) { apptest.Main(m) }
+
+// paris reads a time such as "2027-01-04T10:00" in the zone that a space starts with.
+func paris(srv *apptest.Server, typed string) time.Time {
+	srv.T.Helper()
+	zone, err := clock.Zone("Europe/Paris")
+	srv.Must(err)
+	at, err := clock.Parse(typed, zone)
+	srv.Must(err)
+	return at
+}
+
 func TestAFullBacklogRefusesColdMailButNotAnswers(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t, "PACING=careful,warmup=2,backlog=2")
 	srv.Vouch("proven.test")
 	ada := srv.Init("ada")
 	draft := ada.Draft("bob@outside.test")
-	outcomes := atOnce(10, func(n int) apptest.Answer {
-		return ada.Try("send_email", ada.Letter(numbered(n), "send_after", "2027-02-01"))
+	outcomes := apptest.AtOnce(10, func(n int) apptest.Answer {
+		return ada.Try("send_email", ada.Letter(apptest.Numbered(n), "send_after", "2027-02-01"))
 	})
 	apptest.Equal(t, "outcomes", outcomes, map[tools.Code]int{"": 3, tools.QueueFull: 7})
 	ada.Do("cancel_message", Args{"message_id": draft.ID})
 	ada.Draft("carl@outside.test")
 
 	ada.Refused(tools.QueueFull, "send_email", ada.Letter("dan@outside.test"))
-	ada.Reply(hearFrom(ada, "eve@proven.test"))
+	ada.Reply(ada.HearFrom("eve@proven.test").ThreadID)
 	ada.Send(ada.HumanEmail)
 	ada.NewInbox("grace").Send("dan@outside.test")
 }
 
 func TestAKeysDailyCapSpansItsInboxesAndEndsAtMidnight(t *testing.T) {
 	t.Parallel()
-	srv := apptest.Start(t, "PACING=off")
-	ada := srv.Init("ada")
+	srv, ada := apptest.StartWithAda(t)
 	boxes := []apptest.Agent{ada, ada.NewInbox("grace"), ada.NewInbox("linus")}
 	bot := srv.Client(apptest.Call[api.IssuedKey](ada.Human(), "create_key", Args{"name": "bot", "daily_cap": 4}).APIKey)
 	first := ada.Letter("bob@outside.test", "idempotency_key", "first", "requires_approval", true)
 	bot.Do("send_email", first)
 
-	outcomes := atOnce(15, func(n int) apptest.Answer { return bot.Try("send_email", boxes[n%3].Letter(numbered(n))) })
+	outcomes := apptest.AtOnce(15, func(n int) apptest.Answer { return bot.Try("send_email", boxes[n%3].Letter(apptest.Numbered(n))) })
 	apptest.Equal(t, "outcomes", outcomes, map[tools.Code]int{"": 3, tools.KeyDailyCap: 12})
 	apptest.Equal(t, "a replay passes", apptest.Call[api.SendResult](bot, "send_email", first).Replayed, true)
 	ada.Send("carl@outside.test")
@@ -62,7 +78,9 @@ func TestTheTrialAllowsThreeThenFiveThenTenNewPeople(t *testing.T) {
 		more, total int
 		lasts       time.Duration
 	}{{3, 3, time.Hour}, {2, 5, 23 * time.Hour}, {5, 10, 6 * clock.Day}} {
-		outcomes := atOnce(8, func(n int) apptest.Answer { return ada.Try("send_email", boxes[n%2].Letter(numbered(written+n))) })
+		outcomes := apptest.AtOnce(8, func(n int) apptest.Answer {
+			return ada.Try("send_email", boxes[n%2].Letter(apptest.Numbered(written+n)))
+		})
 		apptest.Equal(t, "outcomes", outcomes, map[tools.Code]int{"": stage.more, tools.TrialLimit: 8 - stage.more})
 		trial := apptest.Call[api.InboxStatusResult](ada, "inbox_status", Args{}).Trial
 		apptest.Equal(t, "used and limit", []int{trial.Used, trial.Limit}, []int{stage.total, stage.total})
@@ -71,7 +89,7 @@ func TestTheTrialAllowsThreeThenFiveThenTenNewPeople(t *testing.T) {
 		srv.Advance(stage.lasts)
 	}
 	apptest.Equal(t, "trial after a week", apptest.Call[api.InboxStatusResult](ada, "inbox_status", Args{}).Trial, nil)
-	ada.Send(numbered(written))
+	ada.Send(apptest.Numbered(written))
 }
 
 func TestAnInboxWritesFirstToSomeoneOnceInThirtyDays(t *testing.T) {
@@ -79,7 +97,7 @@ func TestAnInboxWritesFirstToSomeoneOnceInThirtyDays(t *testing.T) {
 	srv := apptest.Start(t)
 	ada := srv.Init("ada")
 	ada.Do("cancel_message", Args{"message_id": ada.Draft("bob@outside.test").ID})
-	outcomes := atOnce(8, func(int) apptest.Answer { return ada.Try("send_email", ada.Letter("bob@outside.test")) })
+	outcomes := apptest.AtOnce(8, func(int) apptest.Answer { return ada.Try("send_email", ada.Letter("bob@outside.test")) })
 	apptest.Equal(t, "outcomes", outcomes, map[tools.Code]int{"": 1, tools.DuplicateRecipient: 7})
 	thread := ada.Threads()[0].ID
 	for _, same := range []string{"BOB@Outside.test", "bob+offer@outside.test"} {
@@ -109,7 +127,7 @@ func TestATestGoesOnlyToTheHumanOrAnotherInbox(t *testing.T) {
 	apptest.Equal(t, "tests to the human", len(srv.MailTo(ada.HumanEmail)), 2)
 	apptest.Equal(t, "tests to the inbox", len(grace.Threads("inbox_id", grace.Inbox.ID)), 2)
 
-	page := srv.Client("").Fetch(http.MethodPost, srv.LastTo(ada.HumanEmail).Links[0].URL, oneClick)
+	page := srv.Client("").Fetch(http.MethodPost, srv.LastTo(ada.HumanEmail).Links[0].URL, apptest.OneClick)
 	apptest.Contains(t, "page", string(page.Body), "This was a test")
 	apptest.Equal(t, "blocks", ada.Blocks(), nil)
 }
@@ -122,7 +140,7 @@ func TestCopiesGoOnlyToParticipantsAndTheSpaceInAConversation(t *testing.T) {
 	copying := func(cc ...string) Args { return Args{"thread_id": thread, "text": "See below.", "cc": cc} }
 	ada.Refused(tools.CcNotAllowed, "reply_to_thread", copying(ada.HumanEmail))
 
-	answer(srv, "bob@outside.test", "I add Carl.")
+	srv.Answer("bob@outside.test", "I add Carl.")
 	joining := apptest.Answering(srv.LastTo("bob@outside.test"), "Carl here.")
 	joining.From, joining.Headers = "carl@outside.test", append(joining.Headers, "Cc: dan@outside.test")
 	srv.Receive(joining)
@@ -173,6 +191,52 @@ func TestAnAliasSharesItsInboxsPacingAndMail(t *testing.T) {
 	ada.Do("update_inbox", Args{"inbox_id": ada.Inbox.ID, "display_name": "Ada", "aliases": []string{alias}})
 	thread := ada.Send("bob@outside.test", "from_address", alias).Thread.ID
 	apptest.Equal(t, "rule of the next", ada.Send("carl@outside.test").Rule, api.RuleSpacing)
-	answer(srv, "bob@outside.test", "Who is this?")
+	srv.Answer("bob@outside.test", "Who is this?")
 	apptest.Equal(t, "the answer is from", ada.Reply(thread).Message.From, alias)
+}
+
+func TestMailToAColleagueIsNeverCold(t *testing.T) {
+	t.Parallel()
+	apptest.OnBothSurfaces(t, func(t *testing.T, srv *apptest.Server, ada apptest.Agent) {
+		srv.AdvanceTo(paris(srv, "2027-01-09T23:00")) // a Saturday night
+		for range 2 {
+			ticket := ada.ReceiveFile("a ticket " + secret.Random())
+			forward := apptest.Call[api.SendResult](ada, "forward_message", Args{"message_id": ticket.ID, "to": joe})
+			left := srv.LastTo(joe)
+			apptest.Equal(t, "forward", []any{forward.Rule, len(left.Attachments), left.Header.Get("List-Unsubscribe")}, []any{api.RuleNone, 1, ""})
+			apptest.Lacks(t, "text", left.Text, "STOP")
+		}
+		apptest.Equal(t, "forwards", len(srv.MailTo(joe)), 2)
+
+		ada.Refused(tools.CcNotAllowed, "send_email", ada.Letter(joe, "cc", []string{"bob@outside.test"}))
+		copied := ada.Send(joe, "also_to", []string{"kim@home.test"}, "cc", []string{ada.HumanEmail}).Message
+		apptest.Equal(t, "copies", srv.Reached(copied), []string{ada.HumanEmail, joe, "kim@home.test"})
+		apptest.Equal(t, "a fifth answer", ada.Send(joe).Rule, api.RuleAnswerCap)
+		apptest.Equal(t, "a subdomain is someone else", ada.Send("kim@shop.home.test").Rule, api.RuleWindow)
+
+		ada.Send(ada.HumanEmail)
+		apptest.Equal(t, "the human's header", srv.LastTo(ada.HumanEmail).Header.Get("List-Unsubscribe"), "")
+	}, "PACING=careful,answers=4")
+}
+
+func TestInvitationsToParticipantsAndColleaguesLeaveAtOnce(t *testing.T) {
+	t.Parallel()
+	apptest.OnBothSurfaces(t, func(t *testing.T, srv *apptest.Server, ada apptest.Agent) {
+		guests := []string{apptest.Numbered(1), apptest.Numbered(2), apptest.Numbered(3), apptest.Numbered(4), apptest.Numbered(5)}
+		thread := ada.HearFrom(guests[0], "Cc: "+strings.Join(guests[1:], ", ")).ThreadID
+		ada.HearFrom("eve@unproven.test", "Cc: victim@outside.test")
+		guests = append(guests, joe, "kim@home.test")
+		event := Args{"inbox_id": ada.Inbox.ID, "summary": "Kick-off", "start": "2027-01-06T14:00", "attendees": guests}
+		event["uid"] = apptest.Call[api.CalendarChange](ada, "save_calendar_event", event).Event.UID
+		event["start"] = "2027-01-06T15:00"
+		ada.Do("save_calendar_event", event)
+		for _, guest := range guests {
+			apptest.Equal(t, "mails to "+guest, len(srv.MailTo(guest)), 2)
+			apptest.Lacks(t, "text", srv.LastTo(guest).Text, "STOP")
+		}
+		apptest.Equal(t, "a plain reply", ada.Reply(thread).Message.To, guests[0])
+
+		ada.Do("save_calendar_event", Args{"inbox_id": ada.Inbox.ID, "summary": "Pitch", "start": "2027-01-07T14:00", "attendees": []string{"victim@outside.test"}})
+		apptest.Contains(t, "to someone whom only an unproven message names", srv.LastTo("victim@outside.test").Text, "STOP")
+	})
 }

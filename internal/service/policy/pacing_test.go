@@ -39,13 +39,13 @@ func TestAMonthSendsExactlyWhatTheRulesAllow(t *testing.T) {
 	}
 	sent := make([]api.SendResult, len(want)+3)
 	for n := range sent {
-		sent[n] = ada.Send(numbered(n))
+		sent[n] = ada.Send(apptest.Numbered(n))
 	}
 
 	srv.Live(paris(srv, "2027-04-10T18:00").Sub(srv.Clock.Now()))
 	apptest.Equal(t, "mail that left", len(srv.Relay.Messages()), len(want))
 	for n, at := range want {
-		left, err := mail.ParseDate(srv.LastTo(numbered(n)).Date)
+		left, err := mail.ParseDate(srv.LastTo(apptest.Numbered(n)).Date)
 		srv.Must(err)
 		apptest.About(t, fmt.Sprint("departure ", n), new(clock.Instant(left)), at)
 		apptest.About(t, fmt.Sprint("estimate ", n), sent[n].EstimatedSendAt, left)
@@ -61,14 +61,14 @@ func TestLiveDefaultsWarmAnInboxUpWeekByWeek(t *testing.T) {
 	ada := srv.Init("ada")
 	perDay := map[string]int{}
 	for n := range 200 {
-		perDay[time.Time(*ada.Send(numbered(n)).EstimatedSendAt).Format("01-02")]++
+		perDay[time.Time(*ada.Send(apptest.Numbered(n)).EstimatedSendAt).Format("01-02")]++
 	}
 	for day, want := range map[string]int{"01-04": 5, "01-08": 5, "01-09": 0, "01-11": 10, "01-18": 15, "01-25": 20} {
 		apptest.Equal(t, "planned for "+day, perDay[day], want)
 	}
 	srv.Settle()
-	ada.Send(numbered(200)) // the first has left
-	ada.Refused(tools.QueueFull, "send_email", ada.Letter(numbered(201)))
+	ada.Send(apptest.Numbered(200)) // the first has left
+	ada.Refused(tools.QueueFull, "send_email", ada.Letter(apptest.Numbered(201)))
 }
 
 func TestConcurrentSendersOnTwoNodesNeverExceedTheQuota(t *testing.T) {
@@ -80,7 +80,9 @@ func TestConcurrentSendersOnTwoNodesNeverExceedTheQuota(t *testing.T) {
 	ada.Human().Do("update_settings", Args{"saturday": "6-22", "sunday": "6-22"})
 	notices := len(srv.MailTo(ada.HumanEmail))
 
-	outcomes := atOnce(30, func(n int) apptest.Answer { return ada.On(nodes[n%2]).Try("send_email", ada.Letter(numbered(n))) })
+	outcomes := apptest.AtOnce(30, func(n int) apptest.Answer {
+		return ada.On(nodes[n%2]).Try("send_email", ada.Letter(apptest.Numbered(n)))
+	})
 	apptest.Equal(t, "outcomes", outcomes, map[tools.Code]int{"": 30})
 	for _, step := range []struct {
 		until string
@@ -99,7 +101,7 @@ func TestANewInboxAnswers300CustomersInADayAndReportsToItsHuman(t *testing.T) {
 	srv.AdvanceTo(paris(srv, "2027-01-09T02:00")) // a Saturday night
 	ada := srv.SignUp("ada")
 	for n := range 300 {
-		if reply := ada.Reply(hearFrom(ada, numbered(n))); reply.Rule != api.RuleNone {
+		if reply := ada.Reply(ada.HearFrom(apptest.Numbered(n)).ThreadID); reply.Rule != api.RuleNone {
 			t.Fatalf("answer %d is held by %s", n, reply.Rule)
 		}
 		srv.Clock.Jump(time.Minute)
@@ -123,7 +125,7 @@ func TestEachLaneHasItsOwnRules(t *testing.T) {
 	srv.Vouch("proven.test")
 	srv.AdvanceTo(paris(srv, "2027-01-09T12:00")) // a Saturday
 	ada := srv.Init("ada")
-	proven, unproven := hearFrom(ada, "bob@proven.test"), hearFrom(ada, "carl@outside.test")
+	proven, unproven := ada.HearFrom("bob@proven.test").ThreadID, ada.HearFrom("carl@outside.test").ThreadID
 	expect := func(what string, sent api.SendResult, rule api.Rule, at string) {
 		t.Helper()
 		apptest.Equal(t, "rule of "+what, sent.Rule, rule)
@@ -180,18 +182,18 @@ func TestARetryIgnoresPacingAndEndsAfterThreeDays(t *testing.T) {
 	srv := apptest.Start(t, "PACING=careful,warmup=2,spacing=0")
 	ada := srv.Init("ada")
 	for n := range 2 {
-		srv.Relay.Refuse(numbered(n), 451, "4.7.1 Try later")
+		srv.Relay.Refuse(apptest.Numbered(n), 451, "4.7.1 Try later")
 	}
-	lucky, unlucky := ada.Send(numbered(0)).Message.ID, ada.Send(numbered(1)).Message.ID
+	lucky, unlucky := ada.Send(apptest.Numbered(0)).Message.ID, ada.Send(apptest.Numbered(1)).Message.ID
 	srv.Settle()
 	apptest.Equal(t, "why it waits", ada.Message(lucky).Waiting.Reason, api.RuleRetry)
-	apptest.Equal(t, "rule of a third", ada.Send(numbered(2)).Rule, api.RuleDailyQuota)
+	apptest.Equal(t, "rule of a third", ada.Send(apptest.Numbered(2)).Rule, api.RuleDailyQuota)
 
 	srv.Settle()
-	srv.Relay.Accept(numbered(0))
+	srv.Relay.Accept(apptest.Numbered(0))
 	srv.Advance(10 * time.Hour) // the window has closed
-	apptest.Equal(t, "status", statusOf(ada, lucky), api.MessageStatusSent)
+	apptest.Equal(t, "status", ada.Status(lucky), api.MessageStatusSent)
 	srv.Advance(3 * clock.Day)
 	apptest.Equal(t, "status code", ada.Message(unlucky).Message.StatusCode, new("retries_exhausted"))
-	ada.Send(numbered(1)) // a message that failed is no duplicate
+	ada.Send(apptest.Numbered(1)) // a message that failed is no duplicate
 }

@@ -43,7 +43,7 @@ func awaitObjects(srv *apptest.Server, bucket *blobtest.Server, count int) {
 	srv.T.Helper()
 	srv.Await(fmt.Sprint(count, " objects"), func() bool {
 		srv.Move()
-		return len(stored(bucket)) == count && srv.Count("objects") == count
+		return len(apptest.Stored(bucket)) == count && srv.Count("objects") == count
 	})
 }
 
@@ -94,7 +94,7 @@ func TestARequestWhoseAnswerIsLostLosesAndLeaksNothing(t *testing.T) {
 	}
 	var received api.Message
 	loseAnswersTo(http.MethodPut, func() { received = ada.ReceiveFile("figures") })
-	apptest.Equal(t, "in the database, and in the bucket", []int{inDatabase(srv), len(stored(bucket))}, []int{1, 1})
+	apptest.Equal(t, "in the database, and in the bucket", []int{inDatabase(srv), len(apptest.Stored(bucket))}, []int{1, 1})
 	srv.Clock.Jump(thread.MoveLease)
 	awaitObjects(srv, bucket, 1)
 	apptest.Equal(t, "file", ada.File(received), "figures")

@@ -2,9 +2,7 @@ package thread_test
 
 import (
 	"fmt"
-	"maps"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -32,13 +30,6 @@ func start(t *testing.T) (apptest.Agent, *blobtest.Server) {
 	return ada, bucket
 }
 
-// stored returns the bucket's objects, without its mark.
-func stored(bucket *blobtest.Server) map[string]string {
-	objects := bucket.Objects()
-	maps.DeleteFunc(objects, func(path, _ string) bool { return strings.HasSuffix(path, "/mark") })
-	return objects
-}
-
 func inDatabase(srv *apptest.Server) int {
 	return srv.Count("raw_messages") + srv.Count("attachment_contents")
 }
@@ -51,7 +42,7 @@ func TestEveryReaderGetsMovedContent(t *testing.T) {
 	source := ada.Source(received.ID)
 	sent := ada.Send("carol@outside.test", "attachment_ids", ada.Uploaded("our figures")).Message
 	srv.Move()
-	apptest.Equal(t, "in the database, and in the bucket", []int{inDatabase(srv), len(stored(bucket))}, []int{0, 3})
+	apptest.Equal(t, "in the database, and in the bucket", []int{inDatabase(srv), len(apptest.Stored(bucket))}, []int{0, 3})
 
 	departed := string(srv.Relay.Await(t, func(m mailtest.Message) bool { return m.To[0] == "carol@outside.test" }).Raw)
 	apptest.Equal(t, "sources", []string{ada.Source(received.ID), ada.Source(sent.ID)}, []string{source, departed})
@@ -128,7 +119,7 @@ func TestAnAlteredObjectIsNeverServed(t *testing.T) {
 	ada.Server.ExpectFailures()
 	received := ada.ReceiveFile("pay 100")
 	ada.Server.Move()
-	for path, raw := range stored(bucket) {
+	for path, raw := range apptest.Stored(bucket) {
 		bucket.Set(path, strings.ReplaceAll(raw, "pay 100", "pay 900"))
 	}
 	ada.Refused(tools.Unavailable, "get_attachment", Args{"attachment_id": received.Attachments[0].ID})
@@ -142,7 +133,7 @@ func TestDeletionAndErasureReachTheBucket(t *testing.T) {
 	neighbour := srv.Init("zoe")
 	kept := neighbour.ReceiveFile("the neighbour's")
 	srv.Move()
-	before := stored(bucket)
+	before := apptest.Stored(bucket)
 
 	received := ada.ReceiveFile("theirs")
 	sent := ada.Send("carol@outside.test", "attachment_ids", ada.Uploaded("ours")).Message
@@ -151,7 +142,7 @@ func TestDeletionAndErasureReachTheBucket(t *testing.T) {
 		ada.Human().Do("delete_thread", Args{"thread_id": m.ThreadID, "confirm": true})
 	}
 	srv.Move()
-	apptest.Equal(t, "objects after delete_thread", stored(bucket), before)
+	apptest.Equal(t, "objects after delete_thread", apptest.Stored(bucket), before)
 	apptest.Equal(t, "inboxes that use storage", srv.Count("storage_tallies WHERE bytes <> 0 OR file_bytes <> 0"), 1)
 
 	former := ada.NewInbox("former")
@@ -159,11 +150,11 @@ func TestDeletionAndErasureReachTheBucket(t *testing.T) {
 	former.Draft("dan@outside.test", "attachment_ids", ada.Uploaded("never sent"))
 	ada.Do("delete_inbox", Args{"inbox_id": former.Inbox.ID, "confirm": true})
 	srv.Move()
-	apptest.Equal(t, "objects before the erasure", len(stored(bucket)), len(before)+2)
+	apptest.Equal(t, "objects before the erasure", len(apptest.Stored(bucket)), len(before)+2)
 	srv.Must(srv.Operator().Close(t.Context(), ada.Space, time.Minute))
 	srv.Advance(time.Minute)
 	srv.Move()
-	apptest.Equal(t, "objects after it", stored(bucket), before)
+	apptest.Equal(t, "objects after it", apptest.Stored(bucket), before)
 	apptest.Equal(t, "rows", srv.Count("objects"), len(before))
 	apptest.Equal(t, "the neighbour's file", neighbour.File(kept), "the neighbour's")
 }
@@ -210,19 +201,4 @@ func TestOfTwoFirstBucketsOnlyOneIsAdopted(t *testing.T) {
 	close(release)
 	apptest.Contains(t, "the slower node", <-refused, "do not lead to it")
 	apptest.Contains(t, "its next start", srv.RefusesToStart(slow.Settings()...), "do not lead to it")
-}
-
-func TestTheDoctorChecksTheBucket(t *testing.T) {
-	t.Parallel()
-	bucket := blobtest.Start(t)
-	doctor := apptest.Sandbox(t, bucket.Settings()...).Console().Doctor()
-	apptest.Contains(t, "findings", fmt.Sprint(doctor.Examine(t.Context())), "bucket objects can be put, read and deleted")
-	apptest.Equal(t, "left behind", slices.Collect(maps.Keys(stored(bucket))), nil)
-	bucket.Intercept(func(w http.ResponseWriter, r *http.Request, serve http.HandlerFunc) {
-		if r.Method == http.MethodDelete {
-			r.Header.Del("Authorization")
-		}
-		serve(w, r)
-	})
-	apptest.Contains(t, "with a key that cannot delete", fmt.Sprint(doctor.Examine(t.Context())), "delete mail/", "the key is refused", "FACTEUR_S3_")
 }

@@ -181,13 +181,3 @@ func TestAlsoToFollowsTheRulesOfCc(t *testing.T) {
 		apptest.Equal(t, "a follow-up to all is cold", ada.Reply(sent.ThreadID, "reply_all", true).Rule, api.RuleSpacing)
 	})
 }
-
-func TestTheSandboxsGroupBringsASecondPerson(t *testing.T) {
-	t.Parallel()
-	srv := apptest.Sandbox(t)
-	ada := srv.Init("ada")
-	thread := ada.Send("group@sandbox.test").Thread.ID
-	srv.Settle()
-	apptest.Equal(t, "people", ada.People(thread), []string{"group@sandbox.test outsider wrote awaits", "sam@sandbox.test outsider"})
-	apptest.Equal(t, "outcomes", ada.Outcomes(ada.Reply(thread, "reply_all", true).Message.ID), []string{"group@sandbox.test delivered", "sam@sandbox.test delivered"})
-}

@@ -15,7 +15,8 @@ import (
 )
 
 func TestCorpusGoesInAndComesOutWithItsValues(t *testing.T) {
-	p := start(t)
+	t.Parallel()
+	p := apptest.Start(t).Init("ada").Phone()
 	read := func(name string) []byte {
 		content, err := os.ReadFile(filepath.Join(os.Getenv("FACTEUR_CORPUS"), "dav", name)) //nolint:gosec // the tester's own folder
 		p.Server.Must(err)
@@ -31,9 +32,9 @@ func TestCorpusGoesInAndComesOutWithItsValues(t *testing.T) {
 		if filepath.Ext(name) == ".ics" {
 			folder, report = "calendar/", "c:calendar-multiget"
 		}
-		p.put(folder+name, string(content))
-		apptest.Equal(t, name, p.get(folder+name), string(content))
-		got := p.ask("REPORT", folder, report, "<prop><c:calendar-data/><a:address-data/></prop><href>"+name+"</href>").Responses[0]
+		p.Put(folder+name, string(content))
+		apptest.Equal(t, name, p.Get(folder+name), string(content))
+		got := p.Ask("REPORT", folder, report, "<prop><c:calendar-data/><a:address-data/></prop><href>"+name+"</href>").Responses[0]
 		apptest.Equal(t, name+" in a report", got.Calendar+got.Card, string(content))
 
 		if got.Card != "" {
@@ -50,11 +51,11 @@ func TestCorpusGoesInAndComesOutWithItsValues(t *testing.T) {
 		p.Server.Must(err)
 		first := c.First(c.Events()[0])
 		from, to := first.Start.UTC(), first.End.UTC().Add(time.Second)
-		apptest.Equal(t, name+" by its time", p.between(from.Format(ical.UTCLayout), to.Format(ical.UTCLayout)), name)
-		listed := p.list("from", from.Format(time.RFC3339), "to", to.Format(time.RFC3339)).Items[0]
+		apptest.Equal(t, name+" by its time", p.Between(from.Format(ical.UTCLayout), to.Format(ical.UTCLayout)), name)
+		listed := p.List("from", from.Format(time.RFC3339), "to", to.Format(time.RFC3339)).Items[0]
 		apptest.Equal(t, name, []string{listed.UID, listed.Summary}, []string{want.UID, cmp.Or(want.Summary, listed.Summary)})
 		t.Log(name, from, first.End.Sub(from))
-		p.expect(204, "DELETE", folder+name, "")
+		p.Expect(204, "DELETE", folder+name, "")
 	}
 	t.Logf("%d files", len(expected))
 }

@@ -38,7 +38,7 @@ JVBERg==
 
 func TestFetchServesTheStoredBytes(t *testing.T) {
 	t.Parallel()
-	human, p := start(t)
+	human, p := apptest.StartWithPassword(t)
 	raw := string(receive(human, "=?iso-8859-15?q?5_=A4?=", nested, "Content-Type: multipart/mixed;\r\n boundary=a", "Cc: =?koi8-r?q?=F1?= <ya@example.net>"))
 	header, body, _ := strings.Cut(raw, "\r\n\r\n")
 	c := open(human.Server, p, "INBOX")
@@ -58,7 +58,7 @@ func TestFetchServesTheStoredBytes(t *testing.T) {
 
 func TestBrokenMailIsStillServed(t *testing.T) {
 	t.Parallel()
-	human, p := start(t)
+	human, p := apptest.StartWithPassword(t)
 	raws := [][]byte{
 		receive(human, "No parts", "Only text", "Content-Type: multipart/mixed; boundary=never"),
 		receive(human, "Stray line", "Only text", "this is no field"),
@@ -78,7 +78,7 @@ func TestBrokenMailIsStillServed(t *testing.T) {
 
 func TestAClientThatReadsNothingHoldsNoDatabaseConnection(t *testing.T) {
 	t.Parallel()
-	human, p := start(t)
+	human, p := apptest.StartWithPassword(t)
 	srv := human.Server
 	receive(human, "Large", strings.Repeat(strings.Repeat("x", 70)+"\n", 3000))
 	c := open(srv, p, "INBOX")
@@ -89,7 +89,7 @@ func TestAClientThatReadsNothingHoldsNoDatabaseConnection(t *testing.T) {
 
 func TestSearch(t *testing.T) {
 	t.Parallel()
-	human, p := start(t)
+	human, p := apptest.StartWithPassword(t)
 	srv := human.Server
 	receive(human, "Invoice 42", "Please pay the blue door.", "Message-ID: <first@example.net>")
 	human.Do("classify_thread", Args{"thread_id": human.Threads()[0].ID, "read": true})

@@ -11,7 +11,7 @@ import (
 
 func TestThereAreThreeFoldersAndNothingCanBeWritten(t *testing.T) {
 	t.Parallel()
-	human, p := start(t)
+	human, p := apptest.StartWithPassword(t)
 	receive(human, "One", "Hello")
 	c := open(human.Server, p, "inbox")
 	c.ok(`LIST "" "*"`, `(\HasNoChildren) "/" INBOX`, `\Sent) "/" "Sent"`, `\Drafts) "/" "Drafts"`)
@@ -36,7 +36,7 @@ func TestThereAreThreeFoldersAndNothingCanBeWritten(t *testing.T) {
 
 func TestSeenFollowsTheThread(t *testing.T) {
 	t.Parallel()
-	human, p := start(t)
+	human, p := apptest.StartWithPassword(t)
 	receive(human, "One", "Hello", "Message-ID: <one@example.net>")
 	c := open(human.Server, p, "INBOX")
 	thread := human.Threads()[0].ID
@@ -52,7 +52,7 @@ func TestSeenFollowsTheThread(t *testing.T) {
 
 func TestAnIdleClientHearsOfMailFromAnotherNodeAndUIDsOutliveARemoval(t *testing.T) {
 	t.Parallel()
-	human, p := start(t)
+	human, p := apptest.StartWithPassword(t)
 	srv := human.Server
 	node := srv.Node()
 	c := open(node, p, "INBOX")
@@ -65,7 +65,7 @@ func TestAnIdleClientHearsOfMailFromAnotherNodeAndUIDsOutliveARemoval(t *testing
 	c.until("t1 OK")
 	validity := c.ok("STATUS INBOX (UIDVALIDITY)")
 
-	execute(srv, "DELETE FROM threads WHERE subject = 'Number 2'")
+	srv.Exec("DELETE FROM threads WHERE subject = 'Number 2'")
 	if answer := c.ok("FETCH 1:* ENVELOPE", "* 3 FETCH (UID 3"); strings.Contains(answer, "EXPUNGE") || strings.Contains(answer, "UID 2") {
 		t.Errorf("a FETCH by sequence number got %q", answer)
 	}
@@ -83,7 +83,7 @@ func TestAnIdleClientHearsOfMailFromAnotherNodeAndUIDsOutliveARemoval(t *testing
 func TestNodesThatLookWhileMailArrivesAgreeOnUIDs(t *testing.T) {
 	t.Parallel()
 	const senders, each = 3, 8
-	human, p := start(t)
+	human, p := apptest.StartWithPassword(t)
 	srv := human.Server
 	clients := []*client{open(srv, p, "INBOX"), open(srv.Node(), p, "INBOX")}
 	var sending sync.WaitGroup
@@ -119,7 +119,7 @@ func TestNodesThatLookWhileMailArrivesAgreeOnUIDs(t *testing.T) {
 
 func TestADraftIsStableUntilEditedAndMovesToSentWhenItLeaves(t *testing.T) {
 	t.Parallel()
-	human, p := start(t)
+	human, p := apptest.StartWithPassword(t)
 	srv := human.Server
 	human.Do("update_settings", Args{"allow_first_message_extras": true})
 	draft := human.Draft("bob@example.net", "text", "First try", "html", "<p>First try</p>", "bcc", []string{"boss@example.net"})
@@ -148,7 +148,7 @@ func TestADraftIsStableUntilEditedAndMovesToSentWhenItLeaves(t *testing.T) {
 
 func TestMailBetweenTwoInboxesIsSentByOneAndReceivedByTheOther(t *testing.T) {
 	t.Parallel()
-	human, p := start(t)
+	human, p := apptest.StartWithPassword(t)
 	other := human.NewInbox("other")
 	human.Send(other.Inbox.Address)
 	other.Send(human.Inbox.Address)
@@ -159,7 +159,7 @@ func TestMailBetweenTwoInboxesIsSentByOneAndReceivedByTheOther(t *testing.T) {
 
 func TestOpeningAFolderReadsNoBody(t *testing.T) {
 	t.Parallel()
-	human, p := start(t)
+	human, p := apptest.StartWithPassword(t)
 	srv := human.Server
 	receive(human, "One", "Hello")
 	srv.Settle()

@@ -18,22 +18,6 @@ type Args = apptest.Args
 
 func TestMain(m *testing.M) { apptest.Main(m) }
 
-func newPassword(human apptest.Agent, access api.DeviceAccess) api.CreateAppPasswordResult {
-	human.Server.T.Helper()
-	return apptest.Call[api.CreateAppPasswordResult](human, "create_app_password", Args{"inbox_id": human.Inbox.ID, "access": access})
-}
-
-func revocation(p api.CreateAppPasswordResult) Args {
-	return Args{"inbox_id": p.InboxID, "app_password_id": p.AppPassword.ID, "confirm": true}
-}
-
-// start returns the human of a new server's only space, and a password for its mail.
-func start(t *testing.T) (apptest.Agent, api.CreateAppPasswordResult) {
-	t.Helper()
-	human := apptest.Start(t, "PACING=off").Init("ada").Human()
-	return human, newPassword(human, api.DeviceAccessMailRead)
-}
-
 func receive(human apptest.Agent, subject, body string, headers ...string) []byte {
 	human.Server.T.Helper()
 	raw := apptest.Mail{From: "Bob Marsh <bob@example.net>", To: human.Inbox.Address, Subject: subject, Body: body, Headers: headers}.Bytes()

@@ -12,8 +12,6 @@ import (
 	"github.com/facteur-mail/facteur/internal/app/apptest"
 )
 
-func TestMain(m *testing.M) { apptest.Main(m) }
-
 // BenchmarkCall makes the same calls by both doors, so that the difference is what MCP adds.
 func BenchmarkCall(b *testing.B) {
 	srv := apptest.Start(b)

@@ -1,7 +1,6 @@
 package oauth_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -17,18 +16,9 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/clock"
 )
 
-const callback = "https://assistant.test/back"
+type Args = apptest.Args
 
-// call calls a tool at /connect.
-func call(srv *apptest.Server, token, tool string, args Args) apptest.Answer {
-	body, err := json.Marshal(Args{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": Args{"name": tool, "arguments": args}})
-	srv.Must(err)
-	return srv.Client(token).Fetch(http.MethodPost, "/connect", string(body))
-}
-
-func works(srv *apptest.Server, token string) bool {
-	return call(srv, token, "list_keys", Args{}).Status == http.StatusOK
-}
+func TestMain(m *testing.M) { apptest.Main(m) }
 
 func connections(human apptest.Agent) []api.Key {
 	return slices.DeleteFunc(apptest.Call[api.KeyList](human, "list_keys", Args{}).Items, func(key api.Key) bool { return key.Kind == api.KeyKindKey })
@@ -44,7 +34,7 @@ func TestAClientFindsItsWayFromARefusal(t *testing.T) {
 		http.StatusUnauthorized, `Bearer resource_metadata="` + origin + `/.well-known/oauth-protected-resource/connect", scope="send read manage_inboxes approve"`,
 	})
 	apptest.Contains(t, "its hint", refused.Hint, "/mcp")
-	apptest.Contains(t, "with a bad token", call(srv, "nonsense", "list_keys", nil).Header.Get("WWW-Authenticate"), "resource_metadata=", `error="invalid_token"`)
+	apptest.Contains(t, "with a bad token", srv.CallConnected("nonsense", "list_keys", nil).Header.Get("WWW-Authenticate"), "resource_metadata=", `error="invalid_token"`)
 
 	inBrowser := proxied.With("Origin", "https://inspector.test")
 	for _, path := range []string{"", "/connect"} {
@@ -69,14 +59,13 @@ func TestASandboxAnswersUnderTheNameItIsCalledBy(t *testing.T) {
 
 func TestAConnectionApprovesUntilItIsRevoked(t *testing.T) {
 	t.Parallel()
-	srv := apptest.Start(t, "PACING=off")
-	ada := srv.Init("ada")
-	human, assistant := ada.Human(), srv.Assistant(ada, "Helper", callback)
+	srv, ada := apptest.StartWithAda(t)
+	human, assistant := ada.Human(), srv.Assistant(ada, "Helper", apptest.Callback)
 	grant := assistant.Connect()
 	apptest.Contains(t, "the human's mail", strings.Join(ada.Told("assistant is connected"), ""), "Helper", "assistant.test")
 
 	draft := ada.Draft("bob@outside.test")
-	call(srv.Node(), grant.Access, "approve_message", Args{"message_id": draft.ID})
+	srv.Node().CallConnected(grant.Access, "approve_message", Args{"message_id": draft.ID})
 	apptest.Equal(t, "mail that left", len(srv.MailTo("bob@outside.test")), 1)
 
 	listed := connections(human)[0]
@@ -88,27 +77,27 @@ func TestAConnectionApprovesUntilItIsRevoked(t *testing.T) {
 	for _, token := range []string{grant.Access, grant.Refresh, cookie} {
 		srv.Client(token).Refused(tools.Unauthorized, "inbox_status", Args{})
 		srv.Client(token).OverMCP().Refused(tools.Unauthorized, "inbox_status", Args{})
-		apptest.Equal(t, "as a cookie", signedIn(srv.Client("").With("Cookie", "__Host-facteur="+token)), token == cookie)
+		apptest.Equal(t, "as a cookie", srv.Client("").With("Cookie", "__Host-facteur="+token).SignedIn(), token == cookie)
 	}
 	for _, token := range []string{ada.Key, human.Key, grant.Refresh, cookie} {
-		apptest.Equal(t, "another secret at /connect", works(srv, token), false)
+		apptest.Equal(t, "another secret at /connect", srv.TakesToken(token), false)
 	}
-	apptest.Equal(t, "a key as a cookie", signedIn(srv.Client("").With("Cookie", "__Host-facteur="+human.Key)), false)
+	apptest.Equal(t, "a key as a cookie", srv.Client("").With("Cookie", "__Host-facteur="+human.Key).SignedIn(), false)
 	ada.Refused(tools.SecretInMessage, "send_email", ada.Letter("bob@outside.test", "text", grant.Refresh))
 
 	human.Do("revoke_key", Args{"key_id": listed.ID, "confirm": true})
-	apptest.Equal(t, "after revoke_key", []any{works(srv, grant.Access), assistant.Refresh(grant.Refresh).Error}, []any{false, "invalid_grant"})
+	apptest.Equal(t, "after revoke_key", []any{srv.TakesToken(grant.Access), assistant.Refresh(grant.Refresh).Error}, []any{false, "invalid_grant"})
 }
 
 func TestACodeWorksOnceForItsOwnRequest(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t)
 	ada := srv.Init("ada")
-	assistant, other := srv.Assistant(ada, "Helper", callback), srv.Assistant(ada, "Other", callback)
+	assistant, other := srv.Assistant(ada, "Helper", apptest.Callback), srv.Assistant(ada, "Other", apptest.Callback)
 	code := assistant.Code()
 	for want, changes := range map[string][]url.Values{
 		"invalid_grant": {
-			{"code_verifier": {other.Verifier}}, {"code_verifier": nil}, {"client_id": {other.ID}}, {"redirect_uri": {callback + "/"}}, {"code": {"\x00"}},
+			{"code_verifier": {other.Verifier}}, {"code_verifier": nil}, {"client_id": {other.ID}}, {"redirect_uri": {apptest.Callback + "/"}}, {"code": {"\x00"}},
 		},
 		"invalid_client":         {{"client_id": {"unknown"}}, {"client_id": {"\x00\xff"}}, {"client_id": nil}},
 		"invalid_target":         {{"resource": {srv.Config.Link("/mcp")}}},
@@ -120,8 +109,8 @@ func TestACodeWorksOnceForItsOwnRequest(t *testing.T) {
 		}
 	}
 	grant := assistant.Exchange(code, url.Values{"resource": {srv.Config.Link("/connect?toolsets=core")}, "redirect_uri": nil})
-	apptest.Equal(t, "the right request", works(srv, grant.Access), true)
-	apptest.Equal(t, "a second use", []any{assistant.Exchange(code, nil).Error, works(srv, grant.Access)}, []any{"invalid_grant", false})
+	apptest.Equal(t, "the right request", srv.TakesToken(grant.Access), true)
+	apptest.Equal(t, "a second use", []any{assistant.Exchange(code, nil).Error, srv.TakesToken(grant.Access)}, []any{"invalid_grant", false})
 
 	code = assistant.Code()
 	srv.Clock.Jump(5 * time.Minute)
@@ -132,25 +121,25 @@ func TestRefreshTokensRotateAndAReusedOneEndsTheConnection(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t)
 	ada := srv.Init("ada")
-	assistant, other := srv.Assistant(ada, "Helper", callback), srv.Assistant(ada, "Other", callback)
+	assistant, other := srv.Assistant(ada, "Helper", apptest.Callback), srv.Assistant(ada, "Other", apptest.Callback)
 	first, bystander := assistant.Connect(), other.Connect()
 	apptest.Equal(t, "by another client", other.Refresh(first.Refresh).Error, "invalid_grant")
 	second := assistant.Refresh(first.Refresh)
-	apptest.Equal(t, "the old and new access tokens", []bool{works(srv, first.Access), works(srv, second.Access)}, []bool{true, true})
+	apptest.Equal(t, "the old and new access tokens", []bool{srv.TakesToken(first.Access), srv.TakesToken(second.Access)}, []bool{true, true})
 
 	srv.Advance(time.Hour)
-	apptest.Equal(t, "after an hour", works(srv, second.Access), false)
+	apptest.Equal(t, "after an hour", srv.TakesToken(second.Access), false)
 	srv.Advance(89 * clock.Day)
 	third, bystander := assistant.Refresh(second.Refresh), other.Refresh(bystander.Refresh)
-	apptest.Equal(t, "refreshed after 89 days", works(srv, third.Access), true)
+	apptest.Equal(t, "refreshed after 89 days", srv.TakesToken(third.Access), true)
 
-	apptest.Equal(t, "after a reuse", []any{assistant.Refresh(first.Refresh).Error, works(srv, third.Access), assistant.Refresh(third.Refresh).Error},
+	apptest.Equal(t, "after a reuse", []any{assistant.Refresh(first.Refresh).Error, srv.TakesToken(third.Access), assistant.Refresh(third.Refresh).Error},
 		[]any{"invalid_grant", false, "invalid_grant"})
 	apptest.Equal(t, "warnings to the human", len(ada.Told("disconnected")), 1)
 
 	srv.Advance(89 * clock.Day)
 	bystander = other.Refresh(bystander.Refresh)
-	apptest.Equal(t, "a connection in use", works(srv, bystander.Access), true)
+	apptest.Equal(t, "a connection in use", srv.TakesToken(bystander.Access), true)
 	srv.Advance(90 * clock.Day)
 	apptest.Equal(t, "one left idle", other.Refresh(bystander.Refresh).Error, "invalid_grant")
 }
@@ -158,7 +147,7 @@ func TestRefreshTokensRotateAndAReusedOneEndsTheConnection(t *testing.T) {
 func TestOfRequestsAtOnceOnlyOneGetsTokens(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t)
-	assistant := srv.Assistant(srv.Init("ada"), "Helper", callback)
+	assistant := srv.Assistant(srv.Init("ada"), "Helper", apptest.Callback)
 	code, refresh := assistant.Code(), assistant.Connect().Refresh
 	for name, ask := range map[string]func() apptest.Grant{
 		"code":          func() apptest.Grant { return assistant.Exchange(code, nil) },
@@ -179,12 +168,12 @@ func TestAClientRevokesByEitherToken(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t)
 	ada := srv.Init("ada")
-	assistant := srv.Assistant(ada, "Helper", callback)
+	assistant := srv.Assistant(ada, "Helper", apptest.Callback)
 	first, second, kept := assistant.Connect(), assistant.Connect(), assistant.Connect()
 	for _, token := range []string{first.Access, second.Refresh, "unknown", ada.Key} {
 		apptest.Equal(t, "status", srv.Client("").Post("/oauth/revoke", url.Values{"client_id": {assistant.ID}, "token": {token}}).Status, http.StatusOK)
 	}
-	apptest.Equal(t, "working", []bool{works(srv, first.Access), works(srv, second.Access), works(srv, kept.Access)}, []bool{false, false, true})
+	apptest.Equal(t, "working", []bool{srv.TakesToken(first.Access), srv.TakesToken(second.Access), srv.TakesToken(kept.Access)}, []bool{false, false, true})
 	apptest.Equal(t, "left", connections(ada.Human())[0].Name, "Helper (3)")
 	ada.Do("inbox_status", Args{})
 }
@@ -193,14 +182,14 @@ func TestSessionsAndConnectionsAreNotAmongTheTwentyKeys(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t)
 	ada := srv.Init("ada")
-	human, assistant := ada.Human(), srv.Assistant(ada, "Helper", callback)
+	human, assistant := ada.Human(), srv.Assistant(ada, "Helper", apptest.Callback)
 	used, idle := assistant.Connect(), assistant.Connect()
 	for range 18 {
 		assistant.Connect()
 	}
-	apptest.Equal(t, "the first connection", works(srv, used.Access), true)
+	apptest.Equal(t, "the first connection", srv.TakesToken(used.Access), true)
 	assistant.Connect()
-	apptest.Equal(t, "after a 21st", []any{len(connections(human)), works(srv, used.Access), works(srv, idle.Access)}, []any{20, true, false})
+	apptest.Equal(t, "after a 21st", []any{len(connections(human)), srv.TakesToken(used.Access), srv.TakesToken(idle.Access)}, []any{20, true, false})
 	for range 17 {
 		ada.WithPermissions(api.PermissionRead)
 	}

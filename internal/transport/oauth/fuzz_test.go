@@ -6,12 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facteur-mail/facteur/internal/app/apptest"
 	"github.com/facteur-mail/facteur/internal/service/credential"
 	"github.com/facteur-mail/facteur/internal/transport/session"
 )
 
 func FuzzARedirectIsARegisteredOneButForALoopbackPort(f *testing.F) {
-	client := credential.OAuthClient{RedirectURIs: []string{callback, "http://127.0.0.1:1/back", "app://a/back"}}
+	client := credential.OAuthClient{RedirectURIs: []string{apptest.Callback, "http://127.0.0.1:1/back", "app://a/back"}}
 	allowed := regexp.MustCompile(`^(https://assistant\.test|http://127\.0\.0\.1(:\d*)?|app://a)/back$`)
 	for _, seed := range append(client.RedirectURIs, "http://127.0.0.1:2/back", "http://127.0.0.1:1@a.test/back", "app://a:1/back") {
 		f.Add(seed)
