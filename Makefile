@@ -16,10 +16,11 @@ dist: ## Build archives and checksums in dist/, for each OS/ARCH in $TARGETS
 run: postgres build ## Run a server: a sandbox, unless FACTEUR_ settings say otherwise
 	@exec bin/facteur serve
 
-# The folder is new each time, so `go test` runs the tests that fill it instead of reusing their results.
+# The folder of refusals is new each time, so `go test` runs the tests that fill it instead of reusing their results.
+# In the other, the packages share one migrated cluster to copy. go vet is left to `make lint`.
 test: postgres ## Run the tests, and check that they provoke every declared refusal
-	@seen=$$(mktemp -d) && trap 'rm -r "$$seen"' EXIT && \
-		APPTEST_REFUSALS=$$seen go test ./... && go run ./cmd/refusalcheck "$$seen"
+	@seen=$$(mktemp -d) && clusters=$$(mktemp -d) && trap 'rm -r "$$seen" "$$clusters"' EXIT && \
+		APPTEST_REFUSALS=$$seen PGTEST_CLUSTERS=$$clusters go test -vet=off ./... && go run ./cmd/refusalcheck "$$seen"
 
 interop: postgres ## Check against other people's programs, installing them first
 	@.ci/need-interop
@@ -36,7 +37,8 @@ soak: postgres build ## Break two nodes under load for five minutes, then audit 
 	go run ./cmd/soak $(SOAK)
 
 # The packages whose goroutines share memory. The soak then covers them wired together.
-CONCURRENT = $(addprefix ./internal/,platform/store platform/batch platform/jobs mail/courier service/message transport/imap)
+CONCURRENT = $(addprefix ./internal/,platform/store platform/batch platform/jobs mail/courier service/message service/attachment service/journal \
+	service/webhook service/thread transport/imap)
 
 race: export CGO_ENABLED = 1
 race: postgres ## Run the race detector, which needs a C compiler

@@ -6,9 +6,13 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"reflect"
+	"runtime"
 	"sync"
 	"syscall"
 	"testing"
@@ -27,8 +31,8 @@ const (
 // server is set once by Main, before any test runs: TestMain has no other way to hand it over.
 var server *postgres.Server
 
-// Main runs the tests beside a throw-away cluster and returns their exit code. It calls migrate once, on the database
-// that Database copies.
+// Main runs the tests beside a throw-away cluster and returns their exit code. It has migrate prepare the
+// database that Database copies.
 //
 //	func TestMain(m *testing.M) { os.Exit(pgtest.Main(m, store.Migrate)) }
 func Main(m *testing.M, migrate func(ctx context.Context, url string) error) int {
@@ -47,31 +51,84 @@ func run(ctx context.Context, m *testing.M, migrate func(context.Context, string
 	}
 	defer func() { err = errors.Join(err, remove()) }()
 
-	server, err = postgres.Start(ctx, dir, slog.New(slog.DiscardHandler),
-		"fsync=off", "full_page_writes=off", "max_connections=400",
-		"shared_buffers=64MB", // each DROP DATABASE scans them all
-		"max_wal_size=128MB")  // each copy of the template is written to the log
-	if err != nil {
+	if err := copyOrCreate(ctx, dir, migrate); err != nil {
+		return 0, err
+	}
+	if err := start(ctx, dir); err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, server.Stop()) }()
+	return m.Run(), nil
+}
 
+func start(ctx context.Context, dir string) (err error) {
+	server, err = postgres.Start(ctx, dir, slog.New(slog.DiscardHandler),
+		"fsync=off", "full_page_writes=off", "max_connections=400", "max_wal_size=128MB",
+		"shared_buffers=64MB") // each DROP DATABASE scans them all
+	return err
+}
+
+// copyOrCreate puts a migrated cluster into dir. The packages of one run can name a new folder in $PGTEST_CLUSTERS: the
+// first leaves its cluster there, under the name of its migrate function, and the later ones copy it.
+func copyOrCreate(ctx context.Context, dir string, migrate func(context.Context, string) error) error {
+	clusters := os.Getenv("PGTEST_CLUSTERS")
+	if clusters == "" {
+		return create(ctx, dir, migrate)
+	}
+	data := filepath.Join(dir, "data")
+	kept := filepath.Join(clusters, filepath.Base(runtime.FuncForPC(reflect.ValueOf(migrate).Pointer()).Name()))
+	if _, err := os.Stat(kept); err == nil {
+		return copyTree(ctx, kept, data)
+	}
+	draft := filepath.Join(clusters, rand.Text()) // renamed once it is whole
+	if err := create(ctx, dir, migrate); err != nil {
+		return err
+	}
+	if err := copyTree(ctx, data, draft); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, kept); !errors.Is(err, fs.ErrExist) { // another package may have been faster
+		return err
+	}
+	return nil
+}
+
+func create(ctx context.Context, dir string, migrate func(context.Context, string) error) (err error) {
+	if err := start(ctx, dir); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, server.Stop()) }()
 	if err := server.EnsureDatabase(ctx, template); err != nil {
-		return 0, err
+		return err
 	}
 	if err := migrate(ctx, server.URL(template)); err != nil {
-		return 0, fmt.Errorf("migrate: %w", err)
+		return fmt.Errorf("migrate: %w", err)
 	}
-	if err := shut(template); err != nil { // a database in use cannot be copied
-		return 0, err
+	return shut(template) // a database in use cannot be copied
+}
+
+// copyTree keeps owners and modes, which PostgreSQL checks.
+func copyTree(ctx context.Context, from, to string) error {
+	if said, err := exec.CommandContext(ctx, "cp", "-Rp", from, to).CombinedOutput(); err != nil {
+		return fmt.Errorf("copy the cluster: %w: %s", err, said)
 	}
-	return m.Run(), nil
+	return nil
+}
+
+// memoryDir returns a folder in memory, where databases are copied faster, or "" if there is none with room.
+func memoryDir() string {
+	const dir, room = "/dev/shm", 4 << 30 // several clusters at once; a container often has only 64 MB
+	var stat syscall.Statfs_t
+	if syscall.Statfs(dir, &stat) != nil || stat.Bavail*uint64(stat.Bsize) < room {
+		return ""
+	}
+	return dir
 }
 
 // scratchDir returns a folder that goes away even if a panic, a time-out or Ctrl-C skips the call to remove:
 // a shell waits for the end of its input, which comes when this process dies.
 func scratchDir(ctx context.Context) (dir string, remove func() error, err error) {
-	if dir, err = os.MkdirTemp("", "facteur-pgtest-"); err != nil {
+	if dir, err = os.MkdirTemp(memoryDir(), "facteur-pgtest-"); err != nil {
 		return "", nil, err
 	}
 	const script = `read -r _; rm -rf -- "$1" || { sleep 5; rm -rf -- "$1"; }`   // the server may still be writing
@@ -105,7 +162,7 @@ func copyOf(t testing.TB, original string) (url string) {
 		t.Fatal("pgtest: TestMain must call pgtest.Main")
 	}
 	name := "test_" + rand.Text()
-	must(t, execute("CREATE DATABASE "+quote(name)+" TEMPLATE "+original))
+	must(t, execute("CREATE DATABASE "+quote(name)+" TEMPLATE "+original+" STRATEGY FILE_COPY")) // cheaper than through the log
 	t.Cleanup(func() { must(t, execute("DROP DATABASE "+quote(name)+" WITH (FORCE)")) })
 	return server.URL(name)
 }
