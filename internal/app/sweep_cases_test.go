@@ -31,7 +31,7 @@ var sweepCases = map[string]func(f *fixture){
 	"delete_inbox":         nil,
 	"pause_inbox":          nil,
 	"resume_inbox":         nil,
-	"request_inbox_review": func(f *fixture) { f.Agent.Suspend() },
+	"request_inbox_review": func(f *fixture) { f.Suspend() },
 
 	"inspect_domain": nil,
 	"add_domain":     nil,

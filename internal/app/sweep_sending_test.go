@@ -46,11 +46,11 @@ func newSender(a apptest.Agent) sender {
 func (s sender) allRefuse(code tools.Code) {
 	s.Server.T.Helper()
 	s.Server.Settle()
-	before := s.Agent.JournalHead()
+	before := s.JournalHead()
 	for tool, args := range s.calls {
 		s.Refused(code, tool, args)
 	}
-	apptest.Equal(s.Server.T, "the journal after "+string(code), s.Agent.JournalHead(), before)
+	apptest.Equal(s.Server.T, "the journal after "+string(code), s.JournalHead(), before)
 }
 
 // restart restarts the senders' server with other settings.
@@ -79,7 +79,7 @@ func TestEveryToolThatSendsKeepsToBlocksCapsAndSuspensions(t *testing.T) {
 	ada.Do("add_suppression", Args{"address": "@outside.test"})
 	ada.allRefuse(tools.RecipientSuppressed)
 
-	ada.Agent.Suspend()
+	ada.Suspend()
 	ada.allRefuse(tools.InboxSuspended)
 }
 

@@ -18,8 +18,6 @@ import (
 
 type Args = apptest.Args
 
-const carol = "carol@outside.test"
-
 func TestMain(m *testing.M) { apptest.Main(m) }
 
 // within returns the server as a subtest uses it.
@@ -69,7 +67,7 @@ func sweep(t *testing.T, tool *tools.Tool, f, stranger *fixture) {
 	if prepare := sweepCases[tool.Name]; prepare != nil {
 		prepare(f)
 	}
-	args, before := f.call(tool), f.Agent.JournalHead()+stranger.Agent.JournalHead()
+	args, before := f.call(tool), f.JournalHead()+stranger.JournalHead()
 
 	impostor := f.Client
 	impostor.Key = secret.NewAPIKey()
@@ -95,7 +93,7 @@ func sweep(t *testing.T, tool *tools.Tool, f, stranger *fixture) {
 	if tool.Effect == tools.Reads {
 		showsNoneOf(t, neighbour.Try(tool.Name, args), f)
 	}
-	apptest.Equal(t, "journals after the refusals", f.Agent.JournalHead()+stranger.Agent.JournalHead(), before)
+	apptest.Equal(t, "journals after the refusals", f.JournalHead()+stranger.JournalHead(), before)
 
 	showsNoneOf(t, f.Do(tool.Name, args), stranger)
 }
@@ -178,7 +176,7 @@ func TestBadInputNamesItsParameterAndChangesNothing(t *testing.T) {
 	t.Parallel()
 	srv := apptest.Start(t, "PACING=off")
 	f := newFixture(srv, "ada", tools.AnySpace)
-	before, injected := f.Agent.JournalHead(), "a\r\nBcc: eve@outside.test"
+	before, injected := f.JournalHead(), "a\r\nBcc: eve@outside.test"
 	for tool, params := range map[string]map[string][]any{
 		"send_email": {
 			"inbox_id": {nil, "inb_1", "INB_00000000000000000000000000000001", f.values["thread_id"]},
@@ -205,6 +203,6 @@ func TestBadInputNamesItsParameterAndChangesNothing(t *testing.T) {
 			}
 		}
 	}
-	apptest.Equal(t, "journal", f.Agent.JournalHead(), before)
+	apptest.Equal(t, "journal", f.JournalHead(), before)
 	apptest.Equal(t, "mail that left", len(srv.MailTo("bob@example.net")), 0)
 }

@@ -70,6 +70,11 @@ func (f frozenServer) copies(addresses ...string) (counts []int) {
 	return counts
 }
 
+// exported leaves out the fields that a test cannot set.
+func exported(q operator.FrozenQueue) operator.FrozenQueue {
+	return operator.FrozenQueue{Since: q.Since, Oldest: q.Oldest, Messages: q.Messages, Campaigns: q.Campaigns, Notices: q.Notices, Webhooks: q.Webhooks, Closings: q.Closings}
+}
+
 func TestAFrozenServerTakesMailInAndLetsNothingOutUntilItsRelease(t *testing.T) {
 	t.Parallel()
 	f := startFrozen(t)
@@ -79,7 +84,7 @@ func TestAFrozenServerTakesMailInAndLetsNothingOutUntilItsRelease(t *testing.T) 
 	f.idle(2 * clock.Day)
 	frozen, err := f.Operator().Frozen(t.Context())
 	f.Must(err)
-	apptest.Equal(t, "frozen", frozen, operator.FrozenQueue{Since: frozen.Since, Oldest: frozen.Oldest, Messages: 1, Campaigns: 1, Notices: 1, Webhooks: 1, Closings: 1})
+	apptest.Equal(t, "frozen", exported(frozen), operator.FrozenQueue{Since: frozen.Since, Oldest: frozen.Oldest, Messages: 1, Campaigns: 1, Notices: 1, Webhooks: 1, Closings: 1})
 	apptest.Equal(t, "mail and posts that left", []int{len(f.Relay.Messages()) - before, int(f.posts.Load())}, []int{0, 0})
 	apptest.Equal(t, "spaces being erased", f.Count("spaces WHERE erasing"), 0)
 	apptest.Contains(t, "log", f.Log(), "the queue is held", "admin queue release")
@@ -95,7 +100,7 @@ func TestDroppingGivesUpOnlyWhatMayHaveLeft(t *testing.T) {
 	f.ada.Send("new@outside.test")
 	dropped, err := f.Operator().DropFrozen(t.Context())
 	f.Must(err)
-	apptest.Equal(t, "dropped", dropped, operator.FrozenQueue{Since: dropped.Since, Messages: 1, Campaigns: 1, Notices: 1})
+	apptest.Equal(t, "dropped", exported(dropped), operator.FrozenQueue{Since: dropped.Since, Messages: 1, Campaigns: 1, Notices: 1})
 	f.release()
 	f.Advance(2 * clock.Day)
 	apptest.Equal(t, "copies", f.copies("queued@outside.test", "member@outside.test", "zoe.human@home.test", "new@outside.test"), []int{0, 0, 0, 1})

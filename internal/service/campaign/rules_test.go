@@ -139,7 +139,7 @@ func TestACampaignPausesWhenItsKeyEnds(t *testing.T) {
 			reason := "has ended"
 			switch ending {
 			case "revoked":
-				human.Do("revoke_key", Args{"key_id": key, "confirm": true})
+				human.Do("revoke_key", Args{"key_id": key.ID, "confirm": true})
 				isIn(c, api.CampaignStatusPaused, reason)
 			case "expired":
 				srv.Clock.Jump(2 * clock.Day)

@@ -59,7 +59,7 @@ func TestAListsEchoOfOurReplyAwaitsNothing(t *testing.T) {
 
 func TestAReplyToFromASiblingInboxOpensNoWayRoundPacing(t *testing.T) {
 	t.Parallel()
-	apptest.OnBothSurfaces(t, func(t *testing.T, srv *apptest.Server, ada apptest.Agent) {
+	apptest.OnBothSurfaces(t, func(_ *testing.T, srv *apptest.Server, ada apptest.Agent) {
 		const joe, stranger = "joe@home.test", "stranger@far.test"
 		ada.NewInbox("bea").Send(ada.Inbox.Address, "reply_to", stranger, "cc", []string{joe})
 		srv.Settle()

@@ -57,7 +57,7 @@ func TestRequestsAreCountedByAddressAndMinute(t *testing.T) {
 	apptest.Equal(t, "without a key", keyless.Allowance(), 60)
 	apptest.Equal(t, "with a bad key, after that", srv.Client("sak_unknown").Allowance(), 0)
 	apptest.Equal(t, "under an address of the caller's choosing", keyless.With("X-Forwarded-For", "192.0.2.1").Allowance(), 0)
-	apptest.Equal(t, "with a key", ada.Client.Allowance(), 600)
+	apptest.Equal(t, "with a key", ada.Allowance(), 600)
 	apptest.Equal(t, "over MCP, after that", ada.OverMCP().Allowance(), 0)
 
 	wait, err := strconv.Atoi(keyless.Refused(tools.RateLimited, "sign_up", Args{}).Header.Get("Retry-After"))

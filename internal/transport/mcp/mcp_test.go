@@ -97,7 +97,7 @@ func TestTheListOfToolsFollowsTheKeyAndTheToolsets(t *testing.T) {
 	srv := apptest.Start(t)
 	ada := srv.SignUp("ada")
 	lists := func(what string, got []string, shown, hidden string) {
-		for _, name := range strings.Fields(shown + " " + hidden) {
+		for name := range strings.FieldsSeq(shown + " " + hidden) {
 			apptest.Equal(t, what+" lists "+name, slices.Contains(got, name), !slices.Contains(strings.Fields(hidden), name))
 		}
 	}

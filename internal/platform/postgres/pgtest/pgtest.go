@@ -77,7 +77,7 @@ func copyOrCreate(ctx context.Context, dir string, migrate func(context.Context,
 	}
 	data := filepath.Join(dir, "data")
 	kept := filepath.Join(clusters, filepath.Base(runtime.FuncForPC(reflect.ValueOf(migrate).Pointer()).Name()))
-	if _, err := os.Stat(kept); err == nil {
+	if _, err := os.Stat(kept); err == nil { //nolint:gosec // whoever runs the tests names the folder
 		return copyTree(ctx, kept, data)
 	}
 	draft := filepath.Join(clusters, rand.Text()) // renamed once it is whole
@@ -87,10 +87,10 @@ func copyOrCreate(ctx context.Context, dir string, migrate func(context.Context,
 	if err := copyTree(ctx, data, draft); err != nil {
 		return err
 	}
-	if err := os.Rename(draft, kept); !errors.Is(err, fs.ErrExist) { // another package may have been faster
+	if err := os.Rename(draft, kept); !errors.Is(err, fs.ErrExist) { //nolint:gosec // as above
 		return err
 	}
-	return nil
+	return nil // another package was faster
 }
 
 func create(ctx context.Context, dir string, migrate func(context.Context, string) error) (err error) {
@@ -109,7 +109,7 @@ func create(ctx context.Context, dir string, migrate func(context.Context, strin
 
 // copyTree keeps owners and modes, which PostgreSQL checks.
 func copyTree(ctx context.Context, from, to string) error {
-	if said, err := exec.CommandContext(ctx, "cp", "-Rp", from, to).CombinedOutput(); err != nil {
+	if said, err := exec.CommandContext(ctx, "cp", "-Rp", from, to).CombinedOutput(); err != nil { //nolint:gosec // our own folders
 		return fmt.Errorf("copy the cluster: %w: %s", err, said)
 	}
 	return nil
