@@ -170,7 +170,7 @@ type SubscriptionLeaseParams struct {
 	SpaceID id.Space
 }
 
-// It is due for a check from here on, in case its holder never comes back.
+// It is due for a check from here on, in case the node that leased it never comes back.
 func (q *Queries) SubscriptionLease(ctx context.Context, arg SubscriptionLeaseParams) (Subscription, error) {
 	row := q.db.QueryRow(ctx, subscriptionLease,
 		arg.Holder,

@@ -197,7 +197,7 @@ type DomainLockSharedParams struct {
 	Name    string
 }
 
-// Whoever adds an address on a domain holds it, so that it is not removed meanwhile.
+// Whoever adds an address on a domain locks it, so that it is not removed meanwhile.
 func (q *Queries) DomainLockShared(ctx context.Context, arg DomainLockSharedParams) (api.DomainStatus, error) {
 	row := q.db.QueryRow(ctx, domainLockShared, arg.SpaceID, arg.Name)
 	var status api.DomainStatus

@@ -66,7 +66,7 @@ func (d *DB) runJointly(ctx context.Context, joined []jointTask) ([]error, error
 	for i, j := range joined {
 		inboxes[i], tasks[i] = j.Inbox, Task{j.Inbox, func(tx *Tx) error {
 			if own[i] = j.cancelled(); own[i] != nil {
-				return nil
+				return nil //nolint:nilerr // it is that caller's alone
 			}
 			err := j.Work(tx)
 			if _, refused := refusal.From(err); refused && tx.pipeline.lockstep.hasOnlyRead() {

@@ -45,7 +45,7 @@ func TestTheDocsNeedNoKeyAndLinkOnlyToWhatWeServe(t *testing.T) {
 	for _, tool := range tools.All {
 		apptest.Contains(t, "the page of "+tool.Name, seen["/docs/tools/"+tool.Name], "curl "+srv.Config.Link("/v1/"+tool.Name))
 	}
-	for path, want := range map[string]int{"/docs/": 301, "/docs/tools": 301, "/docs/tools/nothing": 404, "/docs/tools/../pages.gen.go": 404} {
+	for path, want := range map[string]int{"/docs/": 301, "/docs/tools": 301, "/docs/tools/nothing": 404, "/docs/tools/../docs.go": 404} {
 		apptest.Equal(t, path, visitor.Fetch(http.MethodGet, path, "").Status, want)
 	}
 }
