@@ -5,13 +5,16 @@ import (
 	"context"
 	"log/slog"
 	"net"
+	"time"
 
 	"github.com/facteur-mail/facteur/internal/platform/certs"
+	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/jobs"
 	"github.com/facteur-mail/facteur/internal/platform/metrics"
 	"github.com/facteur-mail/facteur/internal/platform/postgres"
 	"github.com/facteur-mail/facteur/internal/platform/requestid"
+	"github.com/facteur-mail/facteur/internal/platform/store"
 )
 
 // Server is a running node.
@@ -75,4 +78,20 @@ func (s *Server) start(ctx context.Context, opts Options) error {
 		return err
 	}
 	return s.serveHTTP(ctx, web, parts, certificate) // last, so that /healthz answers only once all is ready
+}
+
+const schemaPoll = time.Second
+
+// Wait returns nil when ctx ends, or an error once a later release has migrated the database, since this one may then
+// misread or spoil what it finds there. Either way the caller calls Stop.
+func (s *Server) Wait(ctx context.Context) error {
+	known := store.Latest()
+	for clock.Sleep(ctx, schemaPoll) {
+		// A node outlives an outage of its database, so a failed read is no reason to stop.
+		if found, err := store.VersionOf(ctx, s.DB.Pool); err == nil && found.Exceeds(known) {
+			s.outdated = true
+			return store.LaterSchemaError{Found: found, Known: known}
+		}
+	}
+	return nil
 }

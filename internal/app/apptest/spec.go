@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -73,4 +75,14 @@ func checkRefusal(tool *tools.Tool, a Answer) error {
 		return errors.New("a 429 lacks Retry-After")
 	}
 	return nil
+}
+
+// noteRefusal leaves an empty file named tool.code in the folder $APPTEST_REFUSALS, for cmd/refusalcheck.
+// The variable is read during the test, where `go test` sees it: with a new folder, no cached result is reused.
+func noteRefusal(tool string, code tools.Code) error {
+	folder := os.Getenv("APPTEST_REFUSALS")
+	if folder == "" || code == "" || tools.Find(tool) == nil {
+		return nil
+	}
+	return os.WriteFile(filepath.Join(folder, tool+"."+string(code)), nil, 0o600) //nolint:gosec // both names are the spec's
 }

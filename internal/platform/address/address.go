@@ -79,3 +79,17 @@ func Within(name, domain string) bool { return name == domain || strings.HasSuff
 
 // Mask keeps the first character and the domain.
 func Mask(addr string) string { return addr[:1] + "•••@" + Domain(addr) }
+
+// ParseParty reads an address, or a domain with or without its @. A domain comes back without it.
+func ParseParty(typed string) (string, error) {
+	typed = strings.TrimPrefix(strings.TrimSpace(typed), "@")
+	if strings.Contains(typed, "@") {
+		return Parse(typed)
+	}
+	return ParseDomain(typed)
+}
+
+// Covers reports whether a party names an address: as itself, with a tag, or by its domain or a parent of that.
+func Covers(party, addr string) bool {
+	return party == addr || party == Untagged(addr) || Within(Domain(addr), party)
+}

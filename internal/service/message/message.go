@@ -3,13 +3,16 @@ package message
 
 import (
 	"context"
+	"slices"
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
+	"github.com/facteur-mail/facteur/internal/mail/parse"
 	"github.com/facteur-mail/facteur/internal/platform/config"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
+	"github.com/facteur-mail/facteur/internal/service/attachment"
 	"github.com/facteur-mail/facteur/internal/service/journal"
 	"github.com/facteur-mail/facteur/internal/service/outbox"
 	"github.com/facteur-mail/facteur/internal/service/policy"
@@ -67,4 +70,39 @@ func (t Tools) waiting(ctx context.Context, caller *access.Caller, message api.M
 	}
 	slot, err := policy.Estimate(ctx, t.DB.Session, t.Config, box, state)
 	return &api.Waiting{Reason: slot.Rule, Explanation: thread.Explain(caller, slot.Rule), EarliestSendAt: caller.Space.InstantOrNil(&slot.At)}, err
+}
+
+// addSource adds to a result what was asked for of the message's source.
+func (t Tools) addSource(ctx context.Context, result *api.GetMessage200JSONResponse, include []api.GetMessageArgsInclude) error {
+	message := result.Message
+	raw, err := thread.Raw(ctx, t.DB.Session, message.ID)
+	if err != nil {
+		return err
+	}
+	source := &parse.Message{}
+	if raw != nil {
+		source = parse.Read(raw)
+	} else if message.HasHTML {
+		letter, err := thread.Letter(ctx, t.DB.Session, message.ID)
+		if source.HTML = letter.HTML; err != nil {
+			return err
+		}
+	}
+	if slices.Contains(include, api.GetMessageArgsIncludeHTML) && source.HTML != "" {
+		result.HTML = new(parse.CleanHTML(source.HTML))
+	}
+	if raw == nil {
+		return nil
+	}
+	if slices.Contains(include, api.GetMessageArgsIncludeRaw) {
+		result.RawURL = new(attachment.RawLink(t.Config, message.ID, t.DB.Now()))
+	}
+	if slices.Contains(include, api.GetMessageArgsIncludeHeaders) {
+		fields := []api.HeaderField{}
+		for _, field := range source.Fields() {
+			fields = append(fields, api.HeaderField(field))
+		}
+		result.Headers = &fields
+	}
+	return nil
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/mail/compose"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/platform/secret"
+	"github.com/facteur-mail/facteur/internal/platform/text"
+	"github.com/facteur-mail/facteur/internal/service/access"
 )
 
 var (
@@ -38,4 +40,10 @@ func CheckContent(letter compose.Letter) error {
 		return refusal.New(tools.UnresolvedPlaceholder, "placeholder", fmt.Sprintf("%.60s", found))
 	}
 	return nil
+}
+
+// Footer words what departure adds to a body of cold mail, in the space's language. link is empty on a server whose
+// mail carries none, and placed says that the body holds it already.
+func Footer(space access.Space, link string, placed bool) string {
+	return text.Say(space.Language, "footer", "Link", link, "Postal", space.PostalAddress, "Placed", placed)
 }

@@ -4,13 +4,16 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"log/slog"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/mail/compose"
 	"github.com/facteur-mail/facteur/internal/mail/parse"
 	"github.com/facteur-mail/facteur/internal/mail/words"
+	"github.com/facteur-mail/facteur/internal/platform/clock"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 )
@@ -74,4 +77,34 @@ func reindex(ctx context.Context, tx *store.Tx, message id.Message) error {
 		letter.Files = append(letter.Files, compose.File{Name: file.Filename})
 	}
 	return errors.Join(err, tx.SearchDelete(ctx, message), index(ctx, tx, whole.Message, letterWords(letter)))
+}
+
+// Mail comes in a burst when this many messages are indexed between two merges.
+const (
+	mergeInterval = time.Second
+	burst         = 50
+)
+
+// TendIndex merges new entries into the search index until ctx ends. Without it searches are right but slower, and
+// some unlucky message does the merging while it has its inbox locked.
+func TendIndex(ctx context.Context, database *store.DB, log *slog.Logger) {
+	for clock.Sleep(ctx, mergeInterval) {
+		if err := merge(ctx, database); err != nil && ctx.Err() == nil {
+			log.WarnContext(ctx, "could not merge the search index", "error", err)
+		}
+	}
+}
+
+func merge(ctx context.Context, database *store.DB) error {
+	bursting, err := database.SearchInBurst(ctx, db.SearchInBurstParams{Burst: burst, Since: database.Now().Add(-mergeInterval)})
+	if err != nil {
+		return err
+	}
+	if !bursting {
+		return database.SearchMergeAll(ctx)
+	}
+	return database.DryRun(ctx, func(tx *store.Tx) error { // only its effect on the index is wanted
+		_, err := tx.SearchMergeSoFar(ctx)
+		return err
+	})
 }
