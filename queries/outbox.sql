@@ -25,14 +25,14 @@ ORDER BY created_at DESC LIMIT 1;
 
 -- name: OutboxDue :many
 SELECT message_id, inbox_id, recipient FROM outbox
-WHERE due_at <= @now::timestamptz AND split_part(recipient, '@', 2) <> ALL (@busy_domains::text[])
+WHERE due_at <= @now::timestamptz AND split_part(recipient, '@', 2) <> ALL (@busy_domains::text[]) AND inbox_id <> ALL (@locked_inboxes::inbox_id[])
 ORDER BY due_at, message_id LIMIT @page_size::int;
 
 -- The oldest due message of each space but the given ones. It reads every due row.
 -- name: OutboxDueFirsts :many
 SELECT message_id, inbox_id, recipient FROM (
     SELECT DISTINCT ON (space_id) message_id, inbox_id, recipient, due_at FROM outbox
-    WHERE due_at <= @now::timestamptz AND space_id <> ALL (@space_ids::space_id[])
+    WHERE due_at <= @now::timestamptz AND space_id <> ALL (@space_ids::space_id[]) AND inbox_id <> ALL (@locked_inboxes::inbox_id[])
     ORDER BY space_id, due_at, message_id
 ) firsts ORDER BY due_at LIMIT @page_size::int;
 
@@ -46,6 +46,9 @@ FROM outbox WHERE due_at IS NOT NULL;
 -- name: OutboxStillDue :many
 SELECT * FROM outbox WHERE message_id = ANY (@message_ids::message_id[]) AND due_at <= @now::timestamptz
 ORDER BY due_at, message_id;
+
+-- name: OutboxPostpone :exec
+UPDATE outbox SET due_at = @until::timestamptz WHERE message_id = @message_id AND due_at < @until::timestamptz;
 
 -- name: OutboxNextDue :one
 SELECT due_at FROM outbox WHERE due_at > @now::timestamptz ORDER BY due_at LIMIT 1;

@@ -26,3 +26,6 @@ WITH journals AS (
     UPDATE folders SET uid_validity = greatest(uid_validity + 1, @uid_validity::bigint)
 )
 UPDATE server SET folder = DEFAULT, bucket = '';
+
+-- name: LockTimeoutSet :exec
+SELECT set_config('lock_timeout', @milliseconds::text, true);

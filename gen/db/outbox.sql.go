@@ -92,14 +92,15 @@ func (q *Queries) OutboxDrafts(ctx context.Context, arg OutboxDraftsParams) ([]i
 
 const outboxDue = `-- name: OutboxDue :many
 SELECT message_id, inbox_id, recipient FROM outbox
-WHERE due_at <= $1::timestamptz AND split_part(recipient, '@', 2) <> ALL ($2::text[])
-ORDER BY due_at, message_id LIMIT $3::int
+WHERE due_at <= $1::timestamptz AND split_part(recipient, '@', 2) <> ALL ($2::text[]) AND inbox_id <> ALL ($3::inbox_id[])
+ORDER BY due_at, message_id LIMIT $4::int
 `
 
 type OutboxDueParams struct {
-	Now         time.Time
-	BusyDomains []string
-	PageSize    int
+	Now           time.Time
+	BusyDomains   []string
+	LockedInboxes []id.Inbox
+	PageSize      int
 }
 
 type OutboxDueRow struct {
@@ -109,7 +110,12 @@ type OutboxDueRow struct {
 }
 
 func (q *Queries) OutboxDue(ctx context.Context, arg OutboxDueParams) ([]OutboxDueRow, error) {
-	rows, err := q.db.Query(ctx, outboxDue, arg.Now, arg.BusyDomains, arg.PageSize)
+	rows, err := q.db.Query(ctx, outboxDue,
+		arg.Now,
+		arg.BusyDomains,
+		arg.LockedInboxes,
+		arg.PageSize,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -131,15 +137,16 @@ func (q *Queries) OutboxDue(ctx context.Context, arg OutboxDueParams) ([]OutboxD
 const outboxDueFirsts = `-- name: OutboxDueFirsts :many
 SELECT message_id, inbox_id, recipient FROM (
     SELECT DISTINCT ON (space_id) message_id, inbox_id, recipient, due_at FROM outbox
-    WHERE due_at <= $1::timestamptz AND space_id <> ALL ($2::space_id[])
+    WHERE due_at <= $1::timestamptz AND space_id <> ALL ($2::space_id[]) AND inbox_id <> ALL ($3::inbox_id[])
     ORDER BY space_id, due_at, message_id
-) firsts ORDER BY due_at LIMIT $3::int
+) firsts ORDER BY due_at LIMIT $4::int
 `
 
 type OutboxDueFirstsParams struct {
-	Now      time.Time
-	SpaceIDs []id.Space
-	PageSize int
+	Now           time.Time
+	SpaceIDs      []id.Space
+	LockedInboxes []id.Inbox
+	PageSize      int
 }
 
 type OutboxDueFirstsRow struct {
@@ -150,7 +157,12 @@ type OutboxDueFirstsRow struct {
 
 // The oldest due message of each space but the given ones. It reads every due row.
 func (q *Queries) OutboxDueFirsts(ctx context.Context, arg OutboxDueFirstsParams) ([]OutboxDueFirstsRow, error) {
-	rows, err := q.db.Query(ctx, outboxDueFirsts, arg.Now, arg.SpaceIDs, arg.PageSize)
+	rows, err := q.db.Query(ctx, outboxDueFirsts,
+		arg.Now,
+		arg.SpaceIDs,
+		arg.LockedInboxes,
+		arg.PageSize,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -396,6 +408,20 @@ func (q *Queries) OutboxNextDue(ctx context.Context, now time.Time) (*time.Time,
 	var due_at *time.Time
 	err := row.Scan(&due_at)
 	return due_at, err
+}
+
+const outboxPostpone = `-- name: OutboxPostpone :exec
+UPDATE outbox SET due_at = $1::timestamptz WHERE message_id = $2 AND due_at < $1::timestamptz
+`
+
+type OutboxPostponeParams struct {
+	Until     time.Time
+	MessageID id.Message
+}
+
+func (q *Queries) OutboxPostpone(ctx context.Context, arg OutboxPostponeParams) error {
+	_, err := q.db.Exec(ctx, outboxPostpone, arg.Until, arg.MessageID)
+	return err
 }
 
 const outboxQueue = `-- name: OutboxQueue :many

@@ -9,6 +9,15 @@ import (
 	"context"
 )
 
+const lockTimeoutSet = `-- name: LockTimeoutSet :exec
+SELECT set_config('lock_timeout', $1::text, true)
+`
+
+func (q *Queries) LockTimeoutSet(ctx context.Context, milliseconds string) error {
+	_, err := q.db.Exec(ctx, lockTimeoutSet, milliseconds)
+	return err
+}
+
 const nameLock = `-- name: NameLock :exec
 SELECT pg_advisory_xact_lock(hashtextextended($1::text, 0))
 `

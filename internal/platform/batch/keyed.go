@@ -30,6 +30,13 @@ func (k *Keyed[Key, In, Out]) Do(ctx context.Context, key Key, in In) (Out, erro
 	return k.count(key, +1).Do(ctx, in)
 }
 
+// InUse reports whether a call with a key is in progress.
+func (k *Keyed[Key, In, Out]) InUse(key Key) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.inUse[key] != nil
+}
+
 func (k *Keyed[Key, In, Out]) count(key Key, calls int) *Batcher[In, Out] {
 	k.mu.Lock()
 	defer k.mu.Unlock()

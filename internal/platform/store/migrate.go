@@ -2,14 +2,12 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -60,7 +58,7 @@ func (m Migrator) UpTo(ctx context.Context, target Version) error {
 	config.AfterConnect = m.prepare
 	for try := 1; ; try++ {
 		err := m.takeTurn(ctx, config, target)
-		if !lockedOut(err) {
+		if !LockedOut(err) {
 			return err
 		}
 		if try >= m.Tries {
@@ -77,12 +75,6 @@ func (m Migrator) UpTo(ctx context.Context, target Version) error {
 func (m Migrator) prepare(ctx context.Context, conn *pgx.Conn) error {
 	_, err := conn.Exec(ctx, fmt.Sprintf("SET lock_timeout = %d; SET statement_timeout = 0; SET idle_session_timeout = 0", m.LockTimeout.Milliseconds()))
 	return err
-}
-
-func lockedOut(err error) bool {
-	const lockNotAvailable, deadlockDetected = "55P03", "40P01"
-	failure, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && (failure.Code == lockNotAvailable || failure.Code == deadlockDetected)
 }
 
 // takeTurn makes one try under the migration lock. The lock is freed between tries, as what delays an index may be a

@@ -25,3 +25,10 @@ func Unavailable(err error) bool {
 	_, cut := errors.AsType[net.Error](err) // as is a context's deadline
 	return cut || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
 }
+
+// LockedOut reports whether err says that a lock was not given in time, or would have deadlocked.
+func LockedOut(err error) bool {
+	const lockNotAvailable = "55P03"
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (failure.Code == lockNotAvailable || failure.Code == deadlockDetected)
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -130,6 +131,12 @@ func (tx *Tx) appendEvents(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// LimitLockWait makes tx fail with an error that LockedOut knows, rather than wait longer for any one lock. It is for
+// work that serves several inboxes, so that a long lock on one does not stop the others.
+func (tx *Tx) LimitLockWait(ctx context.Context, wait time.Duration) error {
+	return tx.LockTimeoutSet(ctx, strconv.FormatInt(wait.Milliseconds(), 10))
 }
 
 // Signal wakes the topics' subscribers after the commit.

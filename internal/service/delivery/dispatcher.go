@@ -7,6 +7,7 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/facteur-mail/facteur/gen/db"
@@ -47,13 +48,15 @@ func (d Dispatcher) Run(ctx context.Context) {
 	defer abort()
 	running := newInFlight()
 
-	d.report(ctx, "look again at waiting mail", d.reconsiderAll(ctx))
-	var swept time.Time
-	for clock.Sleep(ctx, roundPause) {
-		if time.Since(swept) >= pollInterval {
+	var upkeep sync.WaitGroup // apart from the loop, since it waits for locks
+	defer upkeep.Wait()
+	upkeep.Go(func() { d.report(ctx, "look again at waiting mail", d.reconsiderAll(ctx)) })
+	upkeep.Go(func() {
+		for again := true; again; again = clock.Sleep(ctx, pollInterval) {
 			d.report(ctx, "take over lapsed leases", d.takeOverLapsed(ctx, running.has))
-			swept = time.Now()
 		}
+	})
+	for clock.Sleep(ctx, roundPause) {
 		idle, err := d.round(ctx, running, func(attempt outbox.Attempt) { d.deliver(attempts, attempt) })
 		if d.report(ctx, "start departures", err); err != nil {
 			idle = time.Second
@@ -77,23 +80,21 @@ func (d Dispatcher) round(ctx context.Context, running *inFlight, deliver func(o
 		return 0, err
 	}
 	if len(due) == 0 {
+		idle := pollInterval
+		if len(running.locked) > 0 {
+			idle = lockedPause
+		}
 		next, err := d.DB.OutboxNextDue(ctx, now)
 		if err != nil {
-			return pollInterval, store.IgnoreMissing(err)
+			return idle, store.IgnoreMissing(err)
 		}
-		return min(next.Sub(now), pollInterval), nil
+		return min(next.Sub(now), idle), nil
 	}
-	// A commit cut short by shutdown might still have leased them.
-	attempts, err := store.Result(context.WithoutCancel(ctx), d.DB, func(tx *store.Tx) ([]outbox.Attempt, error) {
-		return outbox.Depart(ctx, tx, d.Config, due)
-	})
-	if err != nil {
-		return 0, err
-	}
+	attempts, err := d.depart(ctx, running.locked, due)
 	for _, attempt := range attempts {
 		running.start(attempt, deliver)
 	}
-	return 0, nil
+	return 0, err
 }
 
 // reconsiderAll is for start-up, when the operator's figures may have changed.
@@ -158,8 +159,8 @@ const (
 // mail behind the whole backlog of a busy one. So while there is a backlog, each space with nothing on its way gets a
 // turn at times, in room that is kept for this.
 func (d Dispatcher) nextDue(ctx context.Context, running *inFlight, now time.Time) ([]db.OutboxDueRow, error) {
-	busy := running.busyDomains()
-	due, err := d.DB.OutboxDue(ctx, db.OutboxDueParams{Now: now, BusyDomains: busy, PageSize: roundSize})
+	busy, locked := running.busyDomains(), running.locked.list()
+	due, err := d.DB.OutboxDue(ctx, db.OutboxDueParams{Now: now, BusyDomains: busy, LockedInboxes: locked, PageSize: roundSize})
 	fitting := running.fit(due, maxInFlight, maxPerDomain)
 	backlog := len(busy) > 0 || len(fitting) < len(due) || len(due) == roundSize
 	if err != nil || !backlog || time.Now().Before(running.nextTurn) {
@@ -167,7 +168,7 @@ func (d Dispatcher) nextDue(ctx context.Context, running *inFlight, now time.Tim
 	}
 
 	start := time.Now()
-	firsts, err := d.DB.OutboxDueFirsts(ctx, db.OutboxDueFirstsParams{Now: now, SpaceIDs: running.spaces(), PageSize: roundSize})
+	firsts, err := d.DB.OutboxDueFirsts(ctx, db.OutboxDueFirstsParams{Now: now, SpaceIDs: running.spaces(), LockedInboxes: locked, PageSize: roundSize})
 	running.nextTurn = time.Now().Add(max(turnInterval, turnCost*time.Since(start)))
 	due = make([]db.OutboxDueRow, len(firsts))
 	for i, row := range firsts {

@@ -17,7 +17,8 @@ import (
 type inFlight struct {
 	ended    chan struct{} // ready when one has ended
 	group    sync.WaitGroup
-	nextTurn time.Time // only the dispatcher's loop uses it
+	nextTurn time.Time // only the dispatcher's loop uses this and the next
+	locked   lockedInboxes
 
 	mu       sync.Mutex
 	tokens   map[string]id.Space
@@ -25,7 +26,7 @@ type inFlight struct {
 }
 
 func newInFlight() *inFlight {
-	return &inFlight{ended: make(chan struct{}, 1), tokens: map[string]id.Space{}, byDomain: map[string]int{}}
+	return &inFlight{ended: make(chan struct{}, 1), locked: lockedInboxes{}, tokens: map[string]id.Space{}, byDomain: map[string]int{}}
 }
 
 func (f *inFlight) has(token string) bool {

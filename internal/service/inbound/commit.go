@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/mail/bounce"
@@ -20,8 +21,8 @@ import (
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
-// commit stores several deliveries in one transaction, and returns how many inboxes took each.
-func (in *Intake) commit(ctx context.Context, deliveries []*delivery) ([]int, error) {
+// commit stores several deliveries in one transaction.
+func (in *Intake) commit(ctx context.Context, lockWait time.Duration, deliveries []*delivery) ([]outcome, error) {
 	var (
 		inboxes      []id.Inbox
 		fingerprints [][]byte
@@ -31,7 +32,10 @@ func (in *Intake) commit(ctx context.Context, deliveries []*delivery) ([]int, er
 			inboxes, fingerprints = append(inboxes, r.Inbox), append(fingerprints, d.fingerprint(r.Inbox))
 		}
 	}
-	return store.Result(ctx, in.db, func(tx *store.Tx) ([]int, error) {
+	return store.Result(ctx, in.db, func(tx *store.Tx) ([]outcome, error) {
+		if err := tx.LimitLockWait(ctx, lockWait); err != nil {
+			return nil, err
+		}
 		boxes, err := access.LockInboxes(ctx, tx, inboxes...)
 		if err != nil {
 			return nil, err
@@ -44,13 +48,13 @@ func (in *Intake) commit(ctx context.Context, deliveries []*delivery) ([]int, er
 		for _, fingerprint := range stored {
 			f.stored[string(fingerprint)] = true
 		}
-		takers := make([]int, len(deliveries))
+		outcomes := make([]outcome, len(deliveries))
 		for i, d := range deliveries {
-			if takers[i], err = f.deliver(ctx, d); err != nil {
+			if outcomes[i].takers, err = f.deliver(ctx, d); err != nil {
 				return nil, err
 			}
 		}
-		return takers, nil
+		return outcomes, nil
 	})
 }
 

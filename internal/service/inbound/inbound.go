@@ -34,9 +34,6 @@ const (
 	MaxRecipients = 100
 )
 
-// Two, so that one batch is prepared while the other waits for the disk.
-const committers = 2
-
 // Why a message is refused.
 var (
 	ErrForged     = errors.New("the message fails its From domain's DMARC policy")
@@ -51,14 +48,15 @@ type Intake struct {
 	log      *slog.Logger
 	codeMark string
 	lookups  *batch.Batcher[string, resolution]
-	commits  *batch.Batcher[*delivery, int]
+	commits  *batch.Batcher[*delivery, outcome]
+	retries  *batch.Keyed[string, *delivery, outcome] // by the inboxes that they are for
 }
 
 // New returns an Intake. With a nil resolver, it checks no sender.
 func New(database *store.DB, cfg *config.Config, resolver dns.Resolver, log *slog.Logger) *Intake {
 	in := &Intake{db: database, cfg: cfg, resolver: resolver, log: log, codeMark: notice.CodeMark(cfg)}
 	in.lookups = batch.New(1, in.lookUp)
-	in.commits = batch.New(committers, in.commit)
+	in.commits, in.retries = batch.New(committers, in.committer(batchLockWait)), batch.NewKeyed[string](1, in.committer(retryLockWait))
 	return in
 }
 
@@ -110,7 +108,7 @@ func (in *Intake) Receive(ctx context.Context, a Arrival) error {
 		return err
 	}
 
-	takers, err := in.commits.Do(ctx, d)
+	takers, err := in.store(ctx, d)
 	if err == nil && takers == 0 { // deleted since it was resolved
 		return ErrUnknown
 	}

@@ -188,3 +188,8 @@ func (l Lease) Renew(ctx context.Context, database *store.DB, finalDot bool) err
 	}
 	return err
 }
+
+// Postpone puts off a due message that Depart fails on. It locks nothing else, and so cannot fail the same way.
+func Postpone(ctx context.Context, tx *store.Tx, message id.Message, wait time.Duration) error {
+	return tx.OutboxPostpone(ctx, db.OutboxPostponeParams{MessageID: message, Until: tx.Now().Add(wait)})
+}

@@ -61,6 +61,7 @@ func TakeOver(ctx context.Context, tx *store.Tx, box access.Inbox, lease Lease) 
 			outcomes[i].Result = courier.Unknown
 		}
 	}
+	tx.Signal(Topic)
 	return conclude(ctx, tx, box, &m, outcomes)
 }
 
