@@ -63,7 +63,7 @@ x-refusal-codes:
     remedy: Send less.
   rate_limited:
     status: 429
-    description: "Too many calls in a minute: 60 without a key and 600 with one, per network address. Or too many at once."
+    description: "Too many calls in a minute: 60 for a network address without a key, and by default 600 for a key. Or too many at once."
     remedy: Wait for the seconds in `Retry-After`.
   internal:
     status: 500

@@ -74,7 +74,7 @@ const (
 	ProvisioningFailed      Code = "provisioning_failed"        // The mail store did not carry out the change. Nothing changed.
 	PublicMailDomain        Code = "public_mail_domain"         // The domain belongs to a public mail provider.
 	QueueFull               Code = "queue_full"                 // The inbox holds as many drafts and queued messages as it may.
-	RateLimited             Code = "rate_limited"               // Too many calls in a minute: 60 without a key and 600 with one, per network address. Or too many at once.
+	RateLimited             Code = "rate_limited"               // Too many calls in a minute: 60 for a network address without a key, and by default 600 for a key. Or too many at once.
 	RecipientNotAllowed     Code = "recipient_not_allowed"      // The inbox's sender rules do not let it write to this address.
 	RecipientSuppressed     Code = "recipient_suppressed"       // The recipient unsubscribed, complained, no longer exists or was blocked.
 	RecipientUnclear        Code = "recipient_unclear"          // The newest message is from or to someone other than the counterpart, and the call does not say whom it is for.

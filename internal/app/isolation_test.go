@@ -2,13 +2,16 @@ package app_test
 
 import (
 	"errors"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/gen/db"
+	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
 	"github.com/facteur-mail/facteur/internal/platform/id"
+	"github.com/facteur-mail/facteur/internal/service/thread"
 )
 
 // The lock lasts until the test ends it, so a wait behind it shows as a timeout and not as a slow run.
@@ -67,4 +70,50 @@ func TestAMessageThatCannotDepartWaitsAlone(t *testing.T) {
 	srv.Must(err)
 	srv.Advance(time.Minute)
 	apptest.Equal(t, "once the fault is gone", ada.SettledStatus(bad), api.MessageStatusSent)
+}
+
+func TestAKeyHasItsOwnRateAndCanStillStopMailPastIt(t *testing.T) {
+	t.Parallel()
+	apptest.OnBothSurfaces(t, func(t *testing.T, srv *apptest.Server, ada apptest.Agent) {
+		bea, human := srv.Init("bea"), ada.Human()
+		srv.Must(srv.Operator().SetPacing(t.Context(), bea.Space, "calls=12"))
+		draft := ada.Draft("bob@outside.test")
+		spare := apptest.Call[api.IssuedKey](human, "create_key", Args{"name": "spare"})
+		srv.Clock.Jump(time.Minute)
+		use := func(c apptest.Agent) (calls int, refused apptest.Answer) {
+			for ; refused.Code == "" && calls < 100; calls++ {
+				refused = c.Try("list_inboxes", Args{})
+			}
+			return calls - 1, refused
+		}
+		for want, agents := range map[int][]apptest.Agent{8: {ada, human}, 12: {bea}} {
+			for _, agent := range agents {
+				calls, refused := use(agent)
+				apptest.Equal(t, "calls, and their refusal", []any{calls, refused.Code, refused.Message}, []any{want, tools.RateLimited, "Too many calls."})
+				apptest.Equal(t, "it is a tool's result", refused.Status == 0, agent.MCP)
+			}
+		}
+		ada.Do("cancel_message", Args{"message_id": draft.ID})
+		ada.Do("pause_inbox", Args{})
+		human.Do("revoke_key", Args{"key_id": spare.Key.ID, "confirm": true})
+		ada.Refused(tools.RateLimited, "send_email", ada.Letter("bob@outside.test"))
+	}, "RATE_LIMITS=on", "PACING=careful,calls=8")
+}
+
+func TestIdleWaitsLeaveRoomForOtherCalls(t *testing.T) {
+	t.Parallel()
+	srv := apptest.Start(t)
+	ada, waits := srv.Init("ada"), 4096 // all that one space may have
+	var calls sync.WaitGroup
+	for n := range waits {
+		calls.Go(func() { ada.Try("wait_for_message", Args{"timeout_seconds": 55}) })
+		if n%256 == 255 { // or the listener's backlog overflows
+			srv.Await("the calls to wait", func() bool { return srv.DB.Hub.Subscribers(thread.ArrivalTopic(ada.Space, id.Inbox{})) > n })
+		}
+	}
+	ada.Refused(tools.RateLimited, "wait_for_message", Args{})
+	ada.Do("wait_for_message", Args{"timeout_seconds": 0})
+	ada.Do("pause_inbox", Args{})
+	srv.Stop()
+	calls.Wait()
 }

@@ -63,7 +63,7 @@ func TestCallsThatPileUpAreRefusedFirstToTheirSpaceAndThenToAll(t *testing.T) {
 		}
 		quiet.Do("inbox_status", Args{})
 	}
-	apptest.Equal(t, "waits of each space", taken, []int{31, 16, 8, 4, 2, 1, 0})
+	apptest.Equal(t, "waits of each space", taken, []int{32, 16, 8, 4, 2, 1, 0})
 	apptest.Equal(t, "the last refusal", []any{last.Code, last.Status, last.Header.Get("Retry-After")}, []any{tools.Unavailable, http.StatusServiceUnavailable, "5"})
 
 	for _, agent := range busy {

@@ -22,13 +22,14 @@ type Pacing struct {
 	Inboxes        int   // per space
 	ThreadLoop     int   // our messages in one thread in an hour
 	ContactLoop    int   // exchanges with one correspondent in an hour
+	Calls          int   // of one key in a minute
 }
 
 // Careful is the contract's figures.
 func Careful() Pacing {
 	return Pacing{
 		Warmup: []int{5, 10, 15, 20}, StepDays: 7, SpacingMinutes: 10, DedupDays: 30, Backlog: 10,
-		Answers: 1000, Trial: []int{3, 5, 10}, Inboxes: 50, ThreadLoop: 20, ContactLoop: 30,
+		Answers: 1000, Trial: []int{3, 5, 10}, Inboxes: 50, ThreadLoop: 20, ContactLoop: 30, Calls: 600,
 	}
 }
 
@@ -50,7 +51,7 @@ func (p Pacing) With(changes string) (Pacing, error) {
 func (p *Pacing) set(change string) error {
 	singles := map[string]*int{
 		"step_days": &p.StepDays, "spacing": &p.SpacingMinutes, "dedup_days": &p.DedupDays, "backlog": &p.Backlog,
-		"answers": &p.Answers, "inboxes": &p.Inboxes, "thread_loop": &p.ThreadLoop, "contact_loop": &p.ContactLoop,
+		"answers": &p.Answers, "inboxes": &p.Inboxes, "thread_loop": &p.ThreadLoop, "contact_loop": &p.ContactLoop, "calls": &p.Calls,
 	}
 	name, value, _ := strings.Cut(change, "=")
 	single := singles[name]

@@ -11,6 +11,7 @@ import (
 type Party struct {
 	Space   id.Space
 	Network netip.Prefix
+	Urgent  bool // a space's calls that stop mail do not queue behind its others
 }
 
 type partyKey struct{}

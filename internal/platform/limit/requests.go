@@ -17,10 +17,10 @@ const (
 	// What a crowd of strangers can cost each minute. Past the first, the node counts alone; past the second, those
 	// whom it does not know yet count as one.
 	maxLeases   = 6000
-	maxNetworks = 100_000
+	maxSubjects = 100_000
 )
 
-// Requests allows each network some requests in the minute that its first one starts. It joins no transaction.
+// Requests allows each subject, such as a network or a key, some requests in the minute that its first one starts. It joins no transaction.
 type Requests struct {
 	Act       string
 	PerMinute int
@@ -35,12 +35,12 @@ type Limiter struct {
 	db *store.DB
 
 	mu      sync.Mutex
-	windows map[netip.Prefix]*window
+	windows map[string]*window
 	swept   time.Time
 	leases  int // since the sweep
 }
 
-// window is one network's minute, as this node knows it.
+// window is one subject's minute, as this node knows it.
 type window struct {
 	mu           sync.Mutex // held during a lease, so that concurrent requests share it
 	ends         time.Time
@@ -52,20 +52,26 @@ type window struct {
 
 // NewLimiter returns a limiter.
 func NewLimiter(database *store.DB, limit Requests) *Limiter {
-	return &Limiter{Requests: limit, db: database, windows: map[netip.Prefix]*window{}}
+	return &Limiter{Requests: limit, db: database, windows: map[string]*window{}}
 }
 
-// Take counts one request. Past the limit, it returns how long to wait, and asks nothing more of the database.
+// Take counts one request from an address's network.
 func (l *Limiter) Take(addr netip.Addr) (wait time.Duration) {
+	return l.TakeFor(Network(addr).String(), l.PerMinute)
+}
+
+// TakeFor counts one request of a subject that has a figure of its own. Past it, it returns how long to wait, and asks
+// nothing more of the database.
+func (l *Limiter) TakeFor(subject string, perMinute int) (wait time.Duration) {
 	now := l.db.Now()
-	network, w := l.find(Network(addr), now)
+	subject, w := l.find(subject, now)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if !w.ends.After(now) {
 		w.ends, w.used, w.leased, w.final = now.Add(time.Minute), 0, 0, false
 	}
-	if w.used == w.leased && !w.final && !l.lease(network, w, now) {
-		w.leased, w.final = l.PerMinute, true
+	if w.used == w.leased && !w.final && !l.lease(subject, perMinute, w, now) {
+		w.leased, w.final = perMinute, true
 	}
 	if w.used >= w.leased {
 		return w.ends.Sub(now)
@@ -74,27 +80,27 @@ func (l *Limiter) Take(addr netip.Addr) (wait time.Duration) {
 	return 0
 }
 
-func (l *Limiter) find(network netip.Prefix, now time.Time) (netip.Prefix, *window) {
+func (l *Limiter) find(subject string, now time.Time) (string, *window) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if now.Sub(l.swept) > time.Minute {
-		maps.DeleteFunc(l.windows, func(_ netip.Prefix, w *window) bool { return now.Sub(w.lastAsked) > time.Minute })
+		maps.DeleteFunc(l.windows, func(_ string, w *window) bool { return now.Sub(w.lastAsked) > time.Minute })
 		l.swept, l.leases = now, 0
 	}
-	if len(l.windows) >= maxNetworks && l.windows[network] == nil {
-		network = netip.Prefix{}
+	if len(l.windows) >= maxSubjects && l.windows[subject] == nil {
+		subject = ""
 	}
-	w := l.windows[network]
+	w := l.windows[subject]
 	if w == nil {
 		w = &window{}
-		l.windows[network] = w
+		l.windows[subject] = w
 	}
 	w.lastAsked = now
-	return network, w
+	return subject, w
 }
 
 // lease adds to a window what the shared count still allows, and reports whether it could ask.
-func (l *Limiter) lease(network netip.Prefix, w *window, now time.Time) bool {
+func (l *Limiter) lease(subject string, perMinute int, w *window, now time.Time) bool {
 	l.mu.Lock()
 	l.leases++
 	crowded := l.leases > maxLeases
@@ -105,13 +111,13 @@ func (l *Limiter) lease(network netip.Prefix, w *window, now time.Time) bool {
 	ctx, cancel := context.WithTimeout(context.Background(), leaseTimeout) // not a request's: hanging up must not lift the limit
 	defer cancel()
 	shared, err := l.db.AllowanceTake(ctx, db.AllowanceTakeParams{
-		Act: l.Act, Subject: network.String(), Tokens: l.Lease, Now: now, EndsAt: now.Add(time.Minute),
+		Act: l.Act, Subject: subject, Tokens: l.Lease, Now: now, EndsAt: now.Add(time.Minute),
 	})
 	if err != nil {
 		return false
 	}
-	excess := max(shared.Taken-l.PerMinute, 0)
-	w.ends, w.leased, w.final = shared.EndsAt, w.leased+max(l.Lease-excess, 0), shared.Taken >= l.PerMinute
+	excess := max(shared.Taken-perMinute, 0)
+	w.ends, w.leased, w.final = shared.EndsAt, w.leased+max(l.Lease-excess, 0), shared.Taken >= perMinute
 	return true
 }
 

@@ -1,11 +1,13 @@
 package httpapi
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/netip"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/config"
@@ -15,22 +17,20 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/requestid"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
+	"github.com/facteur-mail/facteur/internal/service/space"
 )
 
-// Calls a minute from one network address.
-const (
-	keylessRate = 60
-	keyedRate   = 600
-)
+const keylessRate = 60 // calls a minute from one network
 
 // Edge is what a request goes through before its handler: who sent it, from where, and how often.
 type Edge struct {
 	*Gate
-	cfg            *config.Config
-	keys           *access.Authenticator
-	keyless, keyed *limit.Limiter
-	requests       *fair.Budget[netip.Prefix]
-	memory         *fair.Budget[fair.Party]
+	cfg                    *config.Config
+	keys                   *access.Authenticator
+	keyless, keyed         *limit.Limiter
+	stops                  *limit.Limiter // for the calls that stop mail, once a key's others are refused
+	requests               *fair.Budget[netip.Prefix]
+	memory, waits, reserve *fair.Budget[fair.Party]
 }
 
 // NewEdge returns the edge in front of a gate.
@@ -38,8 +38,10 @@ func NewEdge(gate *Gate, database *store.DB, cfg *config.Config) *Edge {
 	return &Edge{
 		Gate: gate, cfg: cfg, keys: access.NewAuthenticator(database),
 		keyless:  limit.NewLimiter(database, limit.Requests{Act: "call without a key", PerMinute: keylessRate, Lease: 5}),
-		keyed:    limit.NewLimiter(database, limit.Requests{Act: "call", PerMinute: keyedRate, Lease: 30}),
+		keyed:    limit.NewLimiter(database, limit.Requests{Act: "call", Lease: 30}),
+		stops:    limit.NewLimiter(database, limit.Requests{Act: "stop", Lease: 30}),
 		requests: fair.NewBudget[netip.Prefix](maxRequests), memory: fair.NewBudget[fair.Party](callMemory),
+		waits: fair.NewBudget[fair.Party](maxWaits), reserve: fair.NewBudget[fair.Party](reservedCalls),
 	}
 }
 
@@ -70,8 +72,9 @@ func (e *Edge) Receive(next http.Handler) http.Handler {
 			e.Refuse(w, r, overloaded(err))
 			return
 		}
-		defer e.requests.Give(network, 1)
-		next.ServeHTTP(w, r)
+		room := &room{edge: e, network: network}
+		defer room.release()
+		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), roomKey{}, room)))
 	})
 }
 
@@ -87,7 +90,7 @@ func (e *Edge) SameOrigin(next http.Handler) http.Handler {
 	})
 }
 
-// Charge counts one call against the caller's rate limit.
+// Charge counts one call against its key or, without one, its network.
 func (e *Edge) Charge(caller *access.Caller) error {
 	switch {
 	case caller == nil:
@@ -95,7 +98,21 @@ func (e *Edge) Charge(caller *access.Caller) error {
 	case caller.Anonymous():
 		return e.Count(e.keyless, caller)
 	}
-	return e.Count(e.keyed, caller)
+	return e.countKey(e.keyed, caller)
+}
+
+func (e *Edge) countKey(limiter *limit.Limiter, caller *access.Caller) error {
+	if !e.cfg.RateLimits {
+		return nil
+	}
+	return tooSoon(limiter.TakeFor(caller.Key.ID.String(), space.PacingFloor(e.cfg, caller.Space).Calls))
+}
+
+func tooSoon(wait time.Duration) error {
+	if wait > 0 {
+		return refusal.New(tools.RateLimited).After(wait)
+	}
+	return nil
 }
 
 // Count counts one request against a limit, unless rate limits are off.
@@ -103,10 +120,7 @@ func (e *Edge) Count(limiter *limit.Limiter, caller *access.Caller) error {
 	if !e.cfg.RateLimits {
 		return nil
 	}
-	if wait := limiter.Take(caller.Addr); wait > 0 {
-		return refusal.New(tools.RateLimited).After(wait)
-	}
-	return nil
+	return tooSoon(limiter.Take(caller.Addr))
 }
 
 func recoverPanics(g *Gate, next http.Handler) http.Handler {

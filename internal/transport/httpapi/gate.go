@@ -58,13 +58,17 @@ func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if tool != nil {
 		defer g.Metrics.Called(tool, time.Now())
 	}
-	body, err := g.admit(w, r, tool)
+	ctx, err := admitTool(r.Context(), toolName(r))
+	var body []byte
+	if err == nil {
+		body, err = g.admit(w, r, tool)
+	}
 	if err != nil {
 		g.Refuse(w, r, err)
 		return
 	}
 	// The strict server has a router of its own, which must not see ours.
-	ctx, cancel := context.WithTimeout(context.WithValue(r.Context(), chi.RouteCtxKey, nil), callTimeout)
+	ctx, cancel := context.WithTimeout(context.WithValue(ctx, chi.RouteCtxKey, nil), callTimeout)
 	defer cancel()
 	r = r.WithContext(ctx)
 	r.Body = io.NopCloser(bytes.NewReader(body))
@@ -93,6 +97,11 @@ func (g *Gate) admit(w http.ResponseWriter, r *http.Request, tool *tools.Tool) (
 	}
 	if err := args.check(values); err != nil {
 		return nil, err
+	}
+	if room := roomOf(r.Context()); room != nil && args.accepts("timeout_seconds") && fmt.Sprint(values["timeout_seconds"]) != "0" {
+		if err := room.startWaiting(); err != nil {
+			return nil, err
+		}
 	}
 	return encode(values)
 }

@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"net/netip"
@@ -23,10 +22,7 @@ const authenticateTimeout = 15 * time.Second
 func (e *Edge) Identify(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		caller, err := Bearer(r, e.keys.Authenticate)
-		if err = cmp.Or(e.Charge(caller), err); err == nil {
-			err = e.ServeAs(caller, next, w, r)
-		}
-		if err != nil {
+		if err = e.ServeTools(caller, err, next, w, r); err != nil {
 			e.Refuse(w, r, err)
 		}
 	})

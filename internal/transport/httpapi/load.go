@@ -1,9 +1,12 @@
 package httpapi
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net/http"
+	"net/netip"
+	"sync"
 	"time"
 
 	"github.com/facteur-mail/facteur/gen/tools"
@@ -16,8 +19,10 @@ import (
 // What the requests in progress on a node may hold. One network can have half of the first, and one space half of the
 // second, which is fewer: a busy space leaves room for those behind the same address.
 const (
-	maxRequests = 10_000
-	callMemory  = 256 << 20
+	maxRequests   = 10_000
+	callMemory    = 256 << 20
+	maxWaits      = 8192 // calls that wait, which then count against neither; one space can have half
+	reservedCalls = 256  // past all that, for the calls that stop mail
 
 	callWeight = 32 << 10 // its goroutines and buffers, and a small body
 	smallBody  = 4 << 10
@@ -34,7 +39,7 @@ func (e *Edge) ServeAs(caller *access.Caller, next http.Handler, w http.Response
 	if err := e.memory.TryTake(party, callWeight); err != nil {
 		return overloaded(err)
 	}
-	defer e.memory.Give(party, callWeight)
+	roomOf(r.Context()).party = &party
 	r = r.WithContext(fair.For(access.WithCaller(r.Context(), caller), party))
 	if r.ContentLength < 0 || r.ContentLength > smallBody {
 		body := &weighedBody{ReadCloser: r.Body, memory: e.memory, party: party}
@@ -43,6 +48,57 @@ func (e *Edge) ServeAs(caller *access.Caller, next http.Handler, w http.Response
 	}
 	next.ServeHTTP(w, r)
 	return nil
+}
+
+// room is what one request in progress counts against.
+type room struct {
+	edge    *Edge
+	network netip.Prefix
+	refused error // why it may only stop mail
+
+	mu      sync.Mutex // the calls of an MCP batch run at once
+	party   *fair.Party
+	waiting bool
+}
+
+type roomKey struct{}
+
+// roomOf returns nil for a call that no request made.
+func roomOf(ctx context.Context) *room {
+	r, _ := ctx.Value(roomKey{}).(*room)
+	return r
+}
+
+// startWaiting moves a request to the budget of those that wait, so that they leave room for those that work.
+func (r *room) startWaiting() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.waiting || r.party == nil {
+		return nil
+	}
+	if err := r.edge.waits.TryTake(*r.party, 1); err != nil {
+		return overloaded(err)
+	}
+	r.giveBack()
+	r.waiting = true
+	return nil
+}
+
+func (r *room) release() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.giveBack()
+	r.party = nil // a call that outlives its request takes nothing more
+}
+
+func (r *room) giveBack() {
+	if r.waiting {
+		r.edge.waits.Give(*r.party, 1)
+		return
+	}
+	if r.edge.requests.Give(r.network, 1); r.party != nil {
+		r.edge.memory.Give(*r.party, callWeight)
+	}
 }
 
 // overloaded tells a caller who has too much in progress from a node that has.

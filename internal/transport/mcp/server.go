@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/text"
@@ -79,6 +80,10 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, err := httpapi.ReadBody(w, r)
 	if err != nil {
 		h.edge.Refuse(w, r, err)
+		return
+	}
+	if refused := httpapi.Refused(r.Context()); refused != nil && gjson.GetBytes(body, "method").Str != "tools/call" { // only a call has a result to refuse in
+		h.edge.Refuse(w, r, refused)
 		return
 	}
 	if !screen(w, r, body) {

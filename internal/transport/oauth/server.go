@@ -3,7 +3,6 @@
 package oauth
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -92,9 +91,7 @@ func (s *Server) identify(next http.Handler) http.Handler {
 			w.Header().Set("WWW-Authenticate", challenge)
 			err = refusal.New(tools.Unauthorized).Worded("connect")
 		}
-		if err = cmp.Or(s.edge.Charge(caller), err); err == nil {
-			err = s.edge.ServeAs(caller, next, w, r)
-		}
+		err = s.edge.ServeTools(caller, err, next, w, r)
 		if err != nil {
 			s.edge.Refuse(w, r, err)
 		}

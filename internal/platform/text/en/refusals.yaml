@@ -38,7 +38,7 @@ refusal:
     hint: Send less.
   rate_limited:
     message: Too many calls.
-    hint: Wait {{.seconds}} seconds, as Retry-After says, and slow down.
+    hint: Wait {{.seconds}} seconds, and slow down.
     at_once:
       message: Too many calls are in progress.
       hint: Let some of them end, then retry.

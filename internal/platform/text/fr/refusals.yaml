@@ -38,7 +38,7 @@ refusal:
     hint: Envoyez moins de contenu.
   rate_limited:
     message: Trop d’appels.
-    hint: Attendez {{.seconds}} secondes, comme l’indique Retry-After, puis ralentissez.
+    hint: Attendez {{.seconds}} secondes, puis ralentissez.
     at_once:
       message: Trop d’appels sont en cours.
       hint: Laissez-en quelques-uns se terminer, puis réessayez.
