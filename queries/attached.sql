@@ -22,6 +22,14 @@ UPDATE attached_mailboxes SET
     uid_validity = @uid_validity, fetched_at = CASE WHEN @caught_up::boolean THEN now() ELSE fetched_at END, failure = ''
 WHERE inbox_id = @inbox_id;
 
+-- It returns how many are now skipped, and no row if this one was already.
+-- name: AttachedSkip :one
+UPDATE attached_mailboxes SET skipped = skipped || @uid::bigint WHERE inbox_id = @inbox_id AND @uid::bigint <> ALL (skipped)
+RETURNING cardinality(skipped)::int;
+
+-- name: AttachedUnskip :exec
+UPDATE attached_mailboxes SET skipped = ARRAY(SELECT uid FROM unnest(skipped) uid WHERE uid <> ALL (@uids::bigint[])) WHERE inbox_id = @inbox_id;
+
 -- name: AttachedFail :exec
 UPDATE attached_mailboxes SET failure = @failure WHERE inbox_id = @inbox_id;
 

@@ -36,7 +36,7 @@ func (q *Queries) AttachedAdvance(ctx context.Context, arg AttachedAdvanceParams
 }
 
 const attachedByAddress = `-- name: AttachedByAddress :one
-SELECT m.inbox_id, m.sealed, m.attached_at, m.uid_validity, m.last_uid, m.fetched_at, m.failure FROM addresses a JOIN attached_mailboxes m ON m.inbox_id = a.inbox_id WHERE a.address = $1 AND a.active
+SELECT m.inbox_id, m.sealed, m.attached_at, m.uid_validity, m.last_uid, m.fetched_at, m.failure, m.skipped FROM addresses a JOIN attached_mailboxes m ON m.inbox_id = a.inbox_id WHERE a.address = $1 AND a.active
 `
 
 func (q *Queries) AttachedByAddress(ctx context.Context, address string) (AttachedMailbox, error) {
@@ -50,6 +50,7 @@ func (q *Queries) AttachedByAddress(ctx context.Context, address string) (Attach
 		&i.LastUID,
 		&i.FetchedAt,
 		&i.Failure,
+		&i.Skipped,
 	)
 	return i, err
 }
@@ -95,7 +96,7 @@ func (q *Queries) AttachedFull(ctx context.Context, arg AttachedFullParams) (boo
 }
 
 const attachedGet = `-- name: AttachedGet :one
-SELECT inbox_id, sealed, attached_at, uid_validity, last_uid, fetched_at, failure FROM attached_mailboxes WHERE inbox_id = $1
+SELECT inbox_id, sealed, attached_at, uid_validity, last_uid, fetched_at, failure, skipped FROM attached_mailboxes WHERE inbox_id = $1
 `
 
 func (q *Queries) AttachedGet(ctx context.Context, inboxID id.Inbox) (AttachedMailbox, error) {
@@ -109,12 +110,13 @@ func (q *Queries) AttachedGet(ctx context.Context, inboxID id.Inbox) (AttachedMa
 		&i.LastUID,
 		&i.FetchedAt,
 		&i.Failure,
+		&i.Skipped,
 	)
 	return i, err
 }
 
 const attachedList = `-- name: AttachedList :many
-SELECT a.inbox_id, a.sealed, a.attached_at, a.uid_validity, a.last_uid, a.fetched_at, a.failure, i.address FROM attached_mailboxes a JOIN inboxes i ON i.id = a.inbox_id ORDER BY a.inbox_id
+SELECT a.inbox_id, a.sealed, a.attached_at, a.uid_validity, a.last_uid, a.fetched_at, a.failure, a.skipped, i.address FROM attached_mailboxes a JOIN inboxes i ON i.id = a.inbox_id ORDER BY a.inbox_id
 `
 
 type AttachedListRow struct {
@@ -139,6 +141,7 @@ func (q *Queries) AttachedList(ctx context.Context) ([]AttachedListRow, error) {
 			&i.AttachedMailbox.LastUID,
 			&i.AttachedMailbox.FetchedAt,
 			&i.AttachedMailbox.Failure,
+			&i.AttachedMailbox.Skipped,
 			&i.Address,
 		); err != nil {
 			return nil, err
@@ -149,6 +152,38 @@ func (q *Queries) AttachedList(ctx context.Context) ([]AttachedListRow, error) {
 		return nil, err
 	}
 	return items, nil
+}
+
+const attachedSkip = `-- name: AttachedSkip :one
+UPDATE attached_mailboxes SET skipped = skipped || $1::bigint WHERE inbox_id = $2 AND $1::bigint <> ALL (skipped)
+RETURNING cardinality(skipped)::int
+`
+
+type AttachedSkipParams struct {
+	UID     int64
+	InboxID id.Inbox
+}
+
+// It returns how many are now skipped, and no row if this one was already.
+func (q *Queries) AttachedSkip(ctx context.Context, arg AttachedSkipParams) (int, error) {
+	row := q.db.QueryRow(ctx, attachedSkip, arg.UID, arg.InboxID)
+	var column_1 int
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const attachedUnskip = `-- name: AttachedUnskip :exec
+UPDATE attached_mailboxes SET skipped = ARRAY(SELECT uid FROM unnest(skipped) uid WHERE uid <> ALL ($1::bigint[])) WHERE inbox_id = $2
+`
+
+type AttachedUnskipParams struct {
+	Uids    []int64
+	InboxID id.Inbox
+}
+
+func (q *Queries) AttachedUnskip(ctx context.Context, arg AttachedUnskipParams) error {
+	_, err := q.db.Exec(ctx, attachedUnskip, arg.Uids, arg.InboxID)
+	return err
 }
 
 const attachedUpsert = `-- name: AttachedUpsert :exec

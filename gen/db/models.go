@@ -51,6 +51,7 @@ type AttachedMailbox struct {
 	LastUID     int64
 	FetchedAt   time.Time
 	Failure     string
+	Skipped     []int64
 }
 
 type Attachment struct {

@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"errors"
+	"fmt"
 	"sync"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
+	"github.com/facteur-mail/facteur/internal/mail/mailtest"
 	"github.com/facteur-mail/facteur/internal/platform/id"
 	"github.com/facteur-mail/facteur/internal/service/thread"
 )
@@ -116,4 +118,19 @@ func TestIdleWaitsLeaveRoomForOtherCalls(t *testing.T) {
 	ada.Do("pause_inbox", Args{})
 	srv.Stop()
 	calls.Wait()
+}
+
+func TestADomainThatStallsTheRelayDelaysNoOther(t *testing.T) {
+	t.Parallel()
+	relay := mailtest.Start(t, mailtest.WithSlowDomain("slow.test"))
+	srv, ada := apptest.StartWithAda(t, "RELAY_URL="+relay.URL())
+	defer relay.Stall()()
+	for n := range 40 {
+		ada.Send(fmt.Sprintf("p%d@slow.test", n))
+	}
+	srv.Await("the domain to have all that it may", func() bool { return relay.Connections() >= 16 })
+	for _, sender := range []apptest.Agent{srv.Init("bea"), ada} {
+		sent := sender.Send("bob@outside.test").Message
+		srv.Await("other mail to leave", func() bool { return sender.Message(sent.ID).Message.Status == api.MessageStatusSent })
+	}
 }

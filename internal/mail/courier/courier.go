@@ -8,6 +8,7 @@ import (
 	"net/netip"
 
 	"github.com/facteur-mail/facteur/internal/mail/plaintext"
+	"github.com/facteur-mail/facteur/internal/platform/id"
 )
 
 // Courier makes one attempt at sending. Retries are the caller's.
@@ -18,9 +19,10 @@ type Courier interface {
 
 // Envelope is a message and where it goes.
 type Envelope struct {
-	From string // the return path; empty for a null sender
-	To   []string
-	Raw  []byte
+	From  string // the return path; empty for a null sender
+	To    []string
+	Raw   []byte
+	Space id.Space // whose mail it is; none for the server's own
 	// Confirm, if set, is called just before the final dot. An error abandons the message unsent, as Deferred.
 	// A Send that needs several SMTP transactions calls it for each, one call at a time.
 	Confirm func(context.Context) error

@@ -13,10 +13,13 @@ import (
 	"time"
 
 	"github.com/emersion/go-sasl"
+
+	"github.com/facteur-mail/facteur/internal/platform/fair"
+	"github.com/facteur-mail/facteur/internal/platform/id"
 )
 
 const (
-	relayConnections = 16 // well under the 50 that Postfix grants one client
+	relayConnections = 40 // more than delivery sends to one domain at once, and under the 50 that Postfix grants one client
 	relayPatience    = time.Minute
 )
 
@@ -40,6 +43,7 @@ type Relay struct {
 	resolver *net.Resolver
 	security security
 	pool     *pool
+	budget   *fair.Budget[id.Space] // of its connections
 }
 
 // NewRelay returns a Relay for an smtp:// or smtps:// URL, which holds the credentials if any. It connects when first used.
@@ -60,11 +64,18 @@ func NewRelay(u *url.URL, o Options) *Relay {
 		resolver: o.Resolver,
 		security: sec,
 		pool:     newPool(relayConnections, relayPatience),
+		budget:   fair.NewBudget[id.Space](relayConnections),
 	}
 }
 
 // Send implements Courier. The relay's own failures are Deferred: they say nothing of a recipient.
 func (r *Relay) Send(ctx context.Context, e Envelope) []Outcome {
+	patience, cancel := context.WithTimeout(ctx, relayPatience)
+	defer cancel()
+	if r.budget.Take(patience, e.Space, 1) != nil {
+		return All(e.To, Deferred, errBusy.Error())
+	}
+	defer r.budget.Give(e.Space, 1)
 	outcomes := make([]Outcome, len(e.To))
 	for i, a := range r.pool.send(ctx, r.addr, r.connect, e) {
 		o := Outcome{Recipient: e.To[i], Result: a.result(Accepted), Reply: a.reply()}

@@ -192,8 +192,8 @@ func TestConnectionsAreFewReusedAndReplacedWhenStale(t *testing.T) {
 		sending.Go(func() { expect(t, relay.Send(t.Context(), mailTo(bob)), courier.Accepted) })
 	}
 	sending.Wait()
-	if got := server.Connections(); got > 16 {
-		t.Errorf("%d connections, want at most 16", got)
+	if got := server.Connections(); got > 20 {
+		t.Errorf("%d connections, want at most one space's 20", got)
 	}
 	server.Disconnect()
 	expect(t, relay.Send(t.Context(), mailTo(bob)), courier.Accepted)

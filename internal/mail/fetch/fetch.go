@@ -29,6 +29,9 @@ const (
 	idleFor     = 4 * time.Minute  // then we look anyway, which also finds a connection that died in silence
 )
 
+// ErrWithheld means that the server will not give one message now. The connection still works.
+var ErrWithheld = errors.New("the server withholds the message")
+
 // Mailbox is an open inbox.
 type Mailbox struct {
 	Validity uint32 // when it changes, so do all the UIDs (RFC 9051 §2.3.1.1)
@@ -147,6 +150,9 @@ func (m *Mailbox) Fetch(uid uint32, limit int) (*Message, error) {
 	section := &imap.FetchItemBodySection{Peek: true, Partial: &imap.SectionPartial{Size: int64(limit) + 1}}
 	options := &imap.FetchOptions{UID: true, InternalDate: true, BodySection: []*imap.FetchItemBodySection{section}}
 	fetched, err := m.client.Fetch(imap.UIDSetNum(imap.UID(uid)), options).Collect()
+	if refused, ok := errors.AsType[*imap.Error](err); ok && refused.Type == imap.StatusResponseTypeNo {
+		return nil, fmt.Errorf("%w: %w", ErrWithheld, err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("fetch: %w", err)
 	}

@@ -1,7 +1,6 @@
 package attached
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -19,7 +18,6 @@ const (
 	rereadEvery  = time.Minute // in case a signal was lost
 	firstRetry   = time.Second
 	longestRetry = 5 * time.Minute // providers lock an account that fails to log in too often
-	dateSlack    = 2 * clock.Day   // IMAP searches by day, in a zone of the server's choosing
 )
 
 // Run fetches from every attached mailbox until ctx ends. Every node does: a message fetched twice is stored once.
@@ -85,8 +83,13 @@ func (m Mailboxes) follow(ctx context.Context, to inbound.Recipient, caughtUp fu
 		return err
 	}
 	defer mailbox.Close()
+	var retried time.Time
 	for {
-		err := m.catchUp(ctx, mailbox, to)
+		retry := m.DB.Now().Sub(retried) >= retrySkipped
+		if retry {
+			retried = m.DB.Now()
+		}
+		err := m.catchUp(ctx, mailbox, to, retry)
 		if errors.Is(err, inbound.ErrFull) { // the mail waits at the provider, and each wake looks for room again
 			err = m.DB.AttachedFail(ctx, db.AttachedFailParams{InboxID: to.Inbox, Failure: err.Error()})
 		}
@@ -98,39 +101,4 @@ func (m Mailboxes) follow(ctx context.Context, to inbound.Recipient, caughtUp fu
 			return err
 		}
 	}
-}
-
-// catchUp stores each new message before it notes its UID, so a crash repeats a message and never skips one.
-func (m Mailboxes) catchUp(ctx context.Context, mailbox *fetch.Mailbox, to inbound.Recipient) error {
-	row, err := m.DB.AttachedGet(ctx, to.Inbox)
-	if err != nil {
-		return err
-	}
-	progress := db.AttachedAdvanceParams{InboxID: to.Inbox, UIDValidity: int64(mailbox.Validity), LastUID: row.LastUID}
-	renumbered := row.UIDValidity != progress.UIDValidity
-	var since time.Time
-	if renumbered { // the old UIDs mean nothing: go by dates, and let the intake drop what it already has
-		progress.LastUID, since = 0, row.FetchedAt.Add(-dateSlack)
-	}
-	uids, err := mailbox.After(uint32(progress.LastUID), since)
-	if err != nil {
-		return err
-	}
-	for _, uid := range uids {
-		if full, err := m.DB.AttachedFull(ctx, db.AttachedFullParams{InboxID: to.Inbox, Cap: m.Config.StorageBytes}); err != nil || full {
-			return cmp.Or(err, inbound.ErrFull)
-		}
-		message, err := mailbox.Fetch(uid, inbound.MaxBytes)
-		if err == nil && message != nil && (!renumbered || !message.Received.Before(row.AttachedAt.Truncate(time.Second))) {
-			err = m.Intake.Receive(ctx, inbound.Arrival{Raw: message.Raw, Recipients: []inbound.Recipient{to}, Fetched: true, Cut: message.Cut})
-		}
-		if progress.LastUID = int64(uid); err == nil && !renumbered {
-			err = m.DB.AttachedAdvance(ctx, progress)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	progress.LastUID, progress.CaughtUp = max(progress.LastUID, int64(mailbox.LastUID)), true
-	return m.DB.AttachedAdvance(ctx, progress)
 }

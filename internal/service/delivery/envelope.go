@@ -70,7 +70,7 @@ func (d Dispatcher) envelope(ctx context.Context, attempt outbox.Attempt, letter
 		returnPath = suppression.ReturnPath(d.Config, m.MessageID, address.Domain(letter.From.Address))
 	}
 	return courier.Envelope{
-		From: returnPath, To: letter.Spellings.OfAll(c.recipients), Raw: raw,
+		From: returnPath, To: letter.Spellings.OfAll(c.recipients), Raw: raw, Space: box.SpaceID,
 		Confirm: func(ctx context.Context) error { return attempt.Lease.Renew(ctx, d.DB, true) },
 	}, err
 }
