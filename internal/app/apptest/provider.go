@@ -7,6 +7,7 @@ import (
 	"log"
 	"net"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -27,6 +28,9 @@ type Provider struct {
 	User *imapmemserver.User
 	SMTP *mailtest.Server
 
+	// Withheld is a UID to whose FETCH the server answers NO.
+	Withheld atomic.Uint32
+
 	mu    sync.Mutex
 	conns []net.Conn
 }
@@ -44,7 +48,7 @@ func StartProvider(t testing.TB, certificates ...tls.Certificate) *Provider {
 			p.mu.Lock()
 			defer p.mu.Unlock()
 			p.conns = append(p.conns, conn.NetConn())
-			return accounts.NewSession(), nil, nil
+			return providerSession{accounts.NewSession(), p}, nil, nil
 		},
 	}
 	if len(certificates) > 0 {
@@ -57,6 +61,18 @@ func StartProvider(t testing.TB, certificates ...tls.Certificate) *Provider {
 	go func() { _ = server.Serve(listener) }() // it ends at Close
 	t.Cleanup(func() { _ = server.Close() })
 	return p
+}
+
+type providerSession struct {
+	imapserver.Session
+	provider *Provider
+}
+
+func (s providerSession) Fetch(w *imapserver.FetchWriter, set imap.NumSet, options *imap.FetchOptions) error {
+	if uids, ok := set.(imap.UIDSet); ok && len(options.BodySection) > 0 && uids.Contains(imap.UID(s.provider.Withheld.Load())) {
+		return &imap.Error{Type: imap.StatusResponseTypeNo, Text: "Some of the requested messages could not be fetched"}
+	}
+	return s.Session.Fetch(w, set, options)
 }
 
 func (p *Provider) must(err error) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -73,6 +74,28 @@ func TestFetchingSurvivesHangUpsRestartsAndRenumbering(t *testing.T) {
 	p.HangUp()
 	apptest.Equal(t, "threads", desk.AwaitSubject("Five"), []string{"Five", "Four", "Three", "Two", "One"})
 	apptest.Equal(t, "left unread at the provider", p.Unseen(), 6)
+}
+
+func TestAWithheldMessageComesLaterAndDelaysNoOther(t *testing.T) {
+	t.Parallel()
+	p := apptest.StartProvider(t)
+	srv, ada := apptest.StartWithAda(t)
+	desk := p.AttachTo(ada)
+	p.Withheld.Store(1)
+	p.Receive("Withheld")
+	p.Receive("Behind")
+	apptest.Equal(t, "threads", desk.AwaitSubject("Behind"), []string{"Behind"})
+	srv.Await("the human to be told", func() bool {
+		return slices.ContainsFunc(srv.Relay.Messages(), func(m mailtest.Message) bool {
+			return bytes.Contains(m.Raw, []byte(apptest.Account+" could not be fetched"))
+		})
+	})
+
+	p.Withheld.Store(0)
+	srv.Clock.Jump(5 * time.Minute)
+	p.Receive("Later")
+	desk.AwaitSubject("Later")
+	apptest.Equal(t, "threads", len(desk.AwaitSubject("Withheld")), 3)
 }
 
 func TestAttachingAgainCanMoveToAnotherServer(t *testing.T) {

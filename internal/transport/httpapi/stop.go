@@ -6,12 +6,13 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/facteur-mail/facteur/gen/call"
 	"github.com/facteur-mail/facteur/internal/platform/fair"
 	"github.com/facteur-mail/facteur/internal/service/access"
 )
 
 // stopsMail lists the tools that are admitted when a key's other calls are not.
-var stopsMail = []string{"pause_inbox", "cancel_message", "revoke_key"}
+var stopsMail = []string{call.PauseInbox{}.Tool(), call.CancelMessage{}.Tool(), call.RevokeKey{}.Tool()}
 
 // ServeTools is ServeAs, with the rate limit, for a request that may call tools. caller and unauthorized are what Bearer
 // returned. A key's request past a limit is still read, so that the gate can refuse it as a tool would, in its space's

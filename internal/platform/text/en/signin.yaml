@@ -69,6 +69,12 @@ notice:
       {{count .waiting "draft is" "drafts are"}} waiting{{if ne .new .waiting}}, {{.new}} of them new{{end}}. A draft leaves only once you approve it.
 
       {{with .link}}Read, edit, approve or cancel in the workspace: {{.}}{{else}}Open Approvals in the workspace, or ask your assistant for list_drafts.{{end}}
+  skipped:
+    subject: A message for {{.address}} could not be fetched
+    body: |-
+      The provider of {{.address}} refuses to hand over one of its messages, so your agent has not seen it. Later mail still arrives.
+
+      The message is asked for again every few minutes. Meanwhile you can read it at the provider.
   signin_code:
     subject: Your code to sign in to Facteur
     body: |-

@@ -69,6 +69,12 @@ notice:
       {{count .waiting "brouillon est" "brouillons sont"}} en attente{{if ne .new .waiting}}, dont {{count .new "nouveau" "nouveaux"}}{{end}}. Un brouillon ne part qu’avec votre accord.
 
       {{with .link}}Lisez, modifiez, approuvez ou annulez dans l’espace de travail : {{.}}{{else}}Ouvrez les approbations dans l’espace de travail, ou demandez list_drafts à votre assistant.{{end}}
+  skipped:
+    subject: Un message pour {{.address}} n’a pas pu être relevé
+    body: |-
+      Le fournisseur de {{.address}} refuse de remettre l’un de ses messages : votre agent ne l’a donc pas vu. Les suivants arrivent toujours.
+
+      Ce message est redemandé à quelques minutes d’intervalle. En attendant, vous pouvez le lire chez le fournisseur.
   signin_code:
     subject: Votre code de connexion à Facteur
     body: |-
