@@ -49,15 +49,12 @@ func openCluster(ctx context.Context, f folder, log *slog.Logger, settings []str
 // create runs initdb aside and renames its work, so the data folder is either whole or absent.
 func (c *cluster) create(ctx context.Context) error {
 	const prefix = "initdb-"
-	entries, err := os.ReadDir(c.dir)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), prefix) {
-			_ = os.RemoveAll(filepath.Join(c.dir, entry.Name())) // an interrupted attempt only wastes space
+	defer func() { // last, since the child of an interrupted initdb may write for a moment longer
+		drafts, _ := fs.Glob(os.DirFS(c.dir), prefix+"*")
+		for _, draft := range drafts {
+			_ = os.RemoveAll(filepath.Join(c.dir, draft)) // it only wastes space
 		}
-	}
+	}()
 	draft, err := os.MkdirTemp(c.dir, prefix)
 	if err != nil {
 		return err
