@@ -47,14 +47,14 @@ from_npm() {
 	(cd "$1" && npm ci --ignore-scripts --no-audit --no-fund && cp package-lock.json node_modules/.installed)
 }
 
-# Installing the package would replace the machine's mail server and start another, so it is only unpacked.
-unpack_postfix() {
-	[ -d "$peers/postfix" ] && return
+# unpack_debian PACKAGE, for a server whose installation would start it, or replace the machine's own.
+unpack_debian() {
+	[ -d "$peers/$1" ] && return
 	draft=$peers/draft
 	rm -rf "$draft" && mkdir -p "$draft"
 	apt update
-	(cd "$draft" && apt -o APT::Sandbox::User=root download postfix)
-	dpkg-deb --extract "$draft"/postfix_*.deb "$draft/postfix"
-	mv "$draft/postfix" "$peers/postfix"
+	(cd "$draft" && apt -o APT::Sandbox::User=root download "$1")
+	dpkg-deb --extract "$draft/$1"_*.deb "$draft/$1"
+	mv "$draft/$1" "$peers/$1"
 	rm -rf "$draft"
 }

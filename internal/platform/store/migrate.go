@@ -55,6 +55,9 @@ func (m Migrator) UpTo(ctx context.Context, target Version) error {
 	if err != nil {
 		return err
 	}
+	if err := requireSessions(ctx, config.ConnConfig); err != nil {
+		return err
+	}
 	config.AfterConnect = m.prepare
 	for try := 1; ; try++ {
 		err := m.takeTurn(ctx, config, target)
