@@ -1,13 +1,18 @@
+-- Content of more than max_size bytes comes back null, so that the caller can first make room for it.
 -- name: ContentOfMessage :one
-SELECT r.content, ''::text AS name, NULL::bytea AS digest FROM raw_messages r WHERE r.message_id = @message_id
+SELECT (CASE WHEN octet_length(r.content) <= @max_size::int THEN r.content END)::bytea AS content,
+       octet_length(r.content)::int AS size, ''::text AS name, NULL::bytea AS digest
+FROM raw_messages r WHERE r.message_id = @message_id
 UNION ALL
-SELECT NULL, o.name, o.digest FROM objects o WHERE o.message_id = @message_id AND o.digest IS NOT NULL
+SELECT NULL, o.size::int, o.name, o.digest FROM objects o WHERE o.message_id = @message_id AND o.digest IS NOT NULL
 LIMIT 1;
 
 -- name: ContentOfFile :one
-SELECT c.content, ''::text AS name, NULL::bytea AS digest FROM attachment_contents c WHERE c.attachment_id = @attachment_id
+SELECT (CASE WHEN octet_length(c.content) <= @max_size::int THEN c.content END)::bytea AS content,
+       octet_length(c.content)::int AS size, ''::text AS name, NULL::bytea AS digest
+FROM attachment_contents c WHERE c.attachment_id = @attachment_id
 UNION ALL
-SELECT NULL, o.name, o.digest FROM objects o WHERE o.attachment_id = @attachment_id AND o.digest IS NOT NULL
+SELECT NULL, o.size::int, o.name, o.digest FROM objects o WHERE o.attachment_id = @attachment_id AND o.digest IS NOT NULL
 LIMIT 1;
 
 -- What is still in the database is the mover's queue, so intake writes nothing more for there being a bucket.

@@ -37,6 +37,7 @@ var rows = []row{
 	{name: "outreach", run: (*bench).outreach, optIn: true},
 	{name: "imap", run: (*bench).imap, optIn: true},
 	{name: "overload", run: (*bench).overload, optIn: true},
+	{name: "large", run: (*bench).large, optIn: true},
 }
 
 type options struct {

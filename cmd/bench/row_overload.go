@@ -47,14 +47,24 @@ func (b *bench) overload(ctx context.Context) error {
 	} {
 		replies, start := &tally{counts: map[int]int{}}, time.Now()
 		took, err := beside(ctx, quiet, space.Inbox, func() error { return phase.flood(replies) })
-		peak, unread := f.memory("VmHWM")
-		if err := errors.Join(err, unread); err != nil {
+		if err == nil {
+			err = b.printFlood(f, phase.name, start, replies, took)
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", phase.name, err)
 		}
-		at := func(percent int) string { return millis.format(milliseconds(took[(len(took)-1)*percent/100])) }
-		fmt.Fprintf(b.report.out, "overload, %s: %s, replies %s, peak memory so far %s; %d quiet calls: p50 %s, p99 %s, worst %s\n",
-			phase.name, time.Since(start).Round(time.Second), replies, mebibytes.format(peak.value), len(took), at(50), at(99), at(100))
 	}
+	return nil
+}
+
+func (b *bench) printFlood(f *facteur, name string, start time.Time, replies *tally, took []time.Duration) error {
+	peak, err := f.memory("VmHWM")
+	if err != nil {
+		return err
+	}
+	at := func(percent int) string { return millis.format(milliseconds(took[(len(took)-1)*percent/100])) }
+	fmt.Fprintf(b.report.out, "overload, %s: %s, replies %s, peak memory so far %s; %d quiet calls: p50 %s, p99 %s, worst %s\n",
+		name, time.Since(start).Round(time.Second), replies, mebibytes.format(peak.value), len(took), at(50), at(99), at(100))
 	return nil
 }
 
@@ -105,19 +115,11 @@ func floodHTTP(ctx context.Context, f *facteur, length time.Duration, statuses *
 // floodSMTP sends the largest mail from everyone at once, half of it text and half files, and checks that the server
 // holds exactly what it accepted.
 func (b *bench) floodSMTP(ctx context.Context, f *facteur, replies *tally) error {
-	contents, to := [][]byte{b.largeText(), largeFile()}, addressOf(0)
+	contents := [][]byte{b.largeText(), largeFile()}
 	var senders errgroup.Group
 	for n := range largeSenders {
 		senders.Go(func() error {
-			from := b.mail.at(n).address
-			head := fmt.Sprintf("From: %s\r\nTo: %s\r\nSubject: Large\r\nMessage-ID: <%d@%s>\r\nMIME-Version: 1.0\r\n", from, to, n, outsideZone)
-			client, err := smtp.Dial(f.smtpAddr)
-			if err != nil {
-				return err
-			}
-			defer context.AfterFunc(ctx, func() { _ = client.Close() })()
-			defer client.Close() //nolint:errcheck // the reply is in
-			err = client.SendMail(from, []string{to}, io.MultiReader(strings.NewReader(head), bytes.NewReader(contents[n%2])))
+			err := b.sendLarge(ctx, f, n, bytes.NewReader(contents[n%2]))
 			if refused, ok := errors.AsType[*smtp.SMTPError](err); ok {
 				replies.add(refused.Code)
 				return nil
@@ -137,6 +139,18 @@ func (b *bench) floodSMTP(ctx context.Context, f *facteur, replies *tally) error
 		}
 		return err
 	})
+}
+
+func (b *bench) sendLarge(ctx context.Context, f *facteur, n int, content io.Reader) error {
+	from, to := b.mail.at(n).address, addressOf(0)
+	head := fmt.Sprintf("From: %s\r\nTo: %s\r\nSubject: Large\r\nMessage-ID: <%d@%s>\r\nMIME-Version: 1.0\r\n", from, to, n, outsideZone)
+	client, err := smtp.Dial(f.smtpAddr)
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() { _ = client.Close() })()
+	defer client.Close() //nolint:errcheck // the reply is in
+	return client.SendMail(from, []string{to}, io.MultiReader(strings.NewReader(head), content))
 }
 
 func (b *bench) largeText() []byte {

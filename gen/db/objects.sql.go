@@ -13,42 +13,69 @@ import (
 )
 
 const contentOfFile = `-- name: ContentOfFile :one
-SELECT c.content, ''::text AS name, NULL::bytea AS digest FROM attachment_contents c WHERE c.attachment_id = $1
+SELECT (CASE WHEN octet_length(c.content) <= $1::int THEN c.content END)::bytea AS content,
+       octet_length(c.content)::int AS size, ''::text AS name, NULL::bytea AS digest
+FROM attachment_contents c WHERE c.attachment_id = $2
 UNION ALL
-SELECT NULL, o.name, o.digest FROM objects o WHERE o.attachment_id = $1 AND o.digest IS NOT NULL
+SELECT NULL, o.size::int, o.name, o.digest FROM objects o WHERE o.attachment_id = $2 AND o.digest IS NOT NULL
 LIMIT 1
 `
 
+type ContentOfFileParams struct {
+	MaxSize      int
+	AttachmentID id.Attachment
+}
+
 type ContentOfFileRow struct {
 	Content []byte
+	Size    int
 	Name    string
 	Digest  []byte
 }
 
-func (q *Queries) ContentOfFile(ctx context.Context, attachmentID id.Attachment) (ContentOfFileRow, error) {
-	row := q.db.QueryRow(ctx, contentOfFile, attachmentID)
+func (q *Queries) ContentOfFile(ctx context.Context, arg ContentOfFileParams) (ContentOfFileRow, error) {
+	row := q.db.QueryRow(ctx, contentOfFile, arg.MaxSize, arg.AttachmentID)
 	var i ContentOfFileRow
-	err := row.Scan(&i.Content, &i.Name, &i.Digest)
+	err := row.Scan(
+		&i.Content,
+		&i.Size,
+		&i.Name,
+		&i.Digest,
+	)
 	return i, err
 }
 
 const contentOfMessage = `-- name: ContentOfMessage :one
-SELECT r.content, ''::text AS name, NULL::bytea AS digest FROM raw_messages r WHERE r.message_id = $1
+SELECT (CASE WHEN octet_length(r.content) <= $1::int THEN r.content END)::bytea AS content,
+       octet_length(r.content)::int AS size, ''::text AS name, NULL::bytea AS digest
+FROM raw_messages r WHERE r.message_id = $2
 UNION ALL
-SELECT NULL, o.name, o.digest FROM objects o WHERE o.message_id = $1 AND o.digest IS NOT NULL
+SELECT NULL, o.size::int, o.name, o.digest FROM objects o WHERE o.message_id = $2 AND o.digest IS NOT NULL
 LIMIT 1
 `
 
+type ContentOfMessageParams struct {
+	MaxSize   int
+	MessageID id.Message
+}
+
 type ContentOfMessageRow struct {
 	Content []byte
+	Size    int
 	Name    string
 	Digest  []byte
 }
 
-func (q *Queries) ContentOfMessage(ctx context.Context, messageID id.Message) (ContentOfMessageRow, error) {
-	row := q.db.QueryRow(ctx, contentOfMessage, messageID)
+// Content of more than max_size bytes comes back null, so that the caller can first make room for it.
+func (q *Queries) ContentOfMessage(ctx context.Context, arg ContentOfMessageParams) (ContentOfMessageRow, error) {
+	row := q.db.QueryRow(ctx, contentOfMessage, arg.MaxSize, arg.MessageID)
 	var i ContentOfMessageRow
-	err := row.Scan(&i.Content, &i.Name, &i.Digest)
+	err := row.Scan(
+		&i.Content,
+		&i.Size,
+		&i.Name,
+		&i.Digest,
+	)
 	return i, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/facteur-mail/facteur/internal/platform/certs"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/metrics"
 	"github.com/facteur-mail/facteur/internal/transport/imap"
 	"github.com/facteur-mail/facteur/internal/transport/smtp"
@@ -61,7 +62,7 @@ func (s *Server) serveIMAP(ctx context.Context, parts *services, certificate cer
 	if s.Config.HasCertificate() { // implicit TLS (RFC 8314 §3.2)
 		listener = tls.NewListener(listener, certificate.Config)
 	}
-	server := &imap.Server{DB: s.DB, Logins: parts.logins, Log: s.log}
+	server := &imap.Server{DB: s.DB, Logins: parts.logins, Log: s.log, Reads: limit.NewReads()}
 	s.background(func(ctx context.Context) {
 		if err := server.Serve(ctx, listener); err != nil {
 			s.log.Error("a listener has stopped", "address", listener.Addr(), "error", err)

@@ -10,10 +10,10 @@ import (
 	"github.com/facteur-mail/facteur/internal/platform/address"
 )
 
-// Mail past these limits is Unreadable.
+// The limits of a message's structure.
 const (
-	MaxParts = 1000 // MIME parts below the message itself
-	MaxDepth = 50   // multiparts within one another
+	MaxParts = 1000 // MIME parts below the message itself; those after them are left out
+	MaxDepth = 50   // multiparts within one another; mail with more is Unreadable
 )
 
 // Address is a person named in a header. Addr is bare and in lower case.
@@ -59,6 +59,7 @@ type Message struct {
 	AutoReply  bool // an out-of-office or similar answer; implies Automatic
 	Relayed    bool // a form or a list sent it under its own address, for the person in ReplyTo
 	Hidden     bool // it holds words that a person would not see, beyond a preview line
+	Incomplete bool // it has more than MaxParts
 	Unreadable bool // it is not mail, or is past a limit; only the headers are set
 
 	// Root is the part tree, nil when Unreadable. Body parts hold UTF-8; attachments hold the bytes sent.
@@ -80,6 +81,7 @@ func Read(raw []byte) *Message {
 		m.Root, err = tree.part(top, 0)
 	}
 	if m.Unreadable = err != nil || m.Root == nil; !m.Unreadable {
+		m.Incomplete = tree.parts > MaxParts
 		m.readBody()
 	}
 	m.classify()

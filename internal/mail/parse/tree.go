@@ -118,7 +118,7 @@ func (t *treeReader) addChildren(parent *enmime.Part, body []byte, depth int) er
 	}
 	for raw := range sections(body, parent.Boundary) {
 		if t.parts++; t.parts > MaxParts {
-			return errLimit
+			return nil
 		}
 		e, err := t.entity(raw)
 		if err != nil {

@@ -9,6 +9,8 @@ import (
 	"github.com/facteur-mail/facteur/gen/db"
 	"github.com/facteur-mail/facteur/internal/mail/parse"
 	"github.com/facteur-mail/facteur/internal/platform/config"
+	"github.com/facteur-mail/facteur/internal/platform/id"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/opt"
 	"github.com/facteur-mail/facteur/internal/platform/store"
 	"github.com/facteur-mail/facteur/internal/service/access"
@@ -29,15 +31,18 @@ type Tools struct {
 // GetMessage implements get_message.
 func (t Tools) GetMessage(ctx context.Context, req api.GetMessageRequestObject) (api.GetMessageResponseObject, error) {
 	caller, args := access.From(ctx), req.Body
+	how, wanted := thread.Reading{Skip: opt.Value(args.Offset)}, opt.Or(args.MaxChars, thread.Whole)
 	result, err := store.Jointly(ctx, t.DB, caller.Space.ID, func(q store.Session) (api.GetMessage200JSONResponse, error) {
-		excerpt := thread.Excerpt{Message: args.MessageID, Allowance: opt.Or(args.MaxChars, thread.Whole)}
-		messages, err := thread.Fetch(ctx, q, caller, thread.Reading{Skip: opt.Value(args.Offset)}, excerpt)
+		messages, err := thread.Fetch(ctx, q, caller, how, thread.Excerpt{Message: args.MessageID, Allowance: min(wanted, limit.SmallRead)})
 		if err != nil {
 			return api.GetMessage200JSONResponse{}, err
 		}
 		events, err := q.EventListByMessage(ctx, db.EventListByMessageParams{ThreadID: messages[0].ThreadID, MessageID: args.MessageID})
 		return api.GetMessage200JSONResponse{Message: messages[0], Events: journal.View(caller, events)}, err
 	})
+	if err == nil && result.Message.Truncated && wanted > limit.SmallRead {
+		result.Message, err = t.fetchLong(ctx, caller, how, args.MessageID, min(wanted, limit.SmallRead+*result.Message.OmittedChars))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +62,19 @@ func (t Tools) GetMessage(ctx context.Context, req api.GetMessageRequestObject) 
 		err = t.addSource(ctx, &result, include)
 	}
 	return result, err
+}
+
+// fetchLong reads a long text once there is room for it, outside the batch, which must not wait.
+func (t Tools) fetchLong(ctx context.Context, caller *access.Caller, how thread.Reading, message id.Message, chars int) (api.Message, error) {
+	const bytesPerChar = 16 // as read, as text and new_text, and in a growing buffer of JSON
+	if err := limit.AdmitRead(ctx, bytesPerChar*chars); err != nil {
+		return api.Message{}, err
+	}
+	messages, err := thread.Fetch(ctx, t.DB.Session, caller, how, thread.Excerpt{Message: message, Allowance: chars})
+	if err != nil {
+		return api.Message{}, err
+	}
+	return messages[0], nil
 }
 
 func (t Tools) waiting(ctx context.Context, caller *access.Caller, message api.Message) (*api.Waiting, error) {

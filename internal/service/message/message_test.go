@@ -12,6 +12,8 @@ import (
 	"github.com/facteur-mail/facteur/gen/api"
 	"github.com/facteur-mail/facteur/internal/app/apptest"
 	"github.com/facteur-mail/facteur/internal/mail/parse"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
+	"github.com/facteur-mail/facteur/internal/platform/opt"
 )
 
 type Args = apptest.Args
@@ -141,7 +143,7 @@ func TestAMessagesSourceIsGivenOnRequestWithoutBlindRecipients(t *testing.T) {
 	apptest.Equal(t, "a draft's source", []any{*draft.HTML, draft.RawURL == nil}, []any{"<p>Hi</p>", true})
 }
 
-func TestMailAtALimitIsReadAndPastItIsKeptAsUnreadable(t *testing.T) {
+func TestMailAtALimitIsReadAndPastItIsKeptWithAWarning(t *testing.T) {
 	t.Parallel()
 	srv, ada := apptest.StartWithAda(t)
 	wide := func(parts int) string { return strings.Repeat("--cut\n\nThe words\n", parts) + "--cut--" }
@@ -158,9 +160,12 @@ func TestMailAtALimitIsReadAndPastItIsKeptAsUnreadable(t *testing.T) {
 		m := ada.HearBob(body, apptest.Multipart)
 		apptest.Equal(t, "at the limit", []any{strings.Contains(m.Text, "The words"), len(m.Warnings)}, []any{true, 0})
 	}
-	for _, body := range []string{wide(parse.MaxParts + 1), wide(100 * parse.MaxParts), deep(parse.MaxDepth + 1), deep(200 * parse.MaxDepth)} {
+	for body, warning := range map[string]api.Warning{
+		wide(parse.MaxParts + 1): api.WarningIncomplete, wide(100 * parse.MaxParts): api.WarningIncomplete,
+		deep(parse.MaxDepth + 1): api.WarningUnreadable, deep(200 * parse.MaxDepth): api.WarningUnreadable,
+	} {
 		m := ada.HearBob(body, apptest.Multipart)
-		apptest.Equal(t, "past the limit", m.Warnings, []api.Warning{api.WarningUnreadable})
+		apptest.Equal(t, "past the limit", m.Warnings, []api.Warning{warning})
 		link := apptest.Ask[api.GetMessageResult](ada, "get_message", "message_id", m.ID, "include", []string{"raw"}).RawURL
 		apptest.Equal(t, "kept whole", strings.Count(string(srv.Client("").Fetch(http.MethodGet, *link, "").Body), "The words"), strings.Count(body, "The words"))
 	}
@@ -181,4 +186,28 @@ func TestAnswersTypedIntoUnmarkedHistoryAreKept(t *testing.T) {
 
 	srv.Receive(apptest.Answering(sent, top+sent.Text+"\n\nPS: bring cake"))
 	apptest.Contains(t, "words underneath", *ada.Latest().NewText, "Hello Ada", "PS: bring cake")
+}
+
+func TestMailOfTooManyFilesGivesItsTextAndTheFirstOnes(t *testing.T) {
+	t.Parallel()
+	_, ada := apptest.StartWithAda(t)
+	var files []string
+	for n := range parse.MaxParts {
+		files = append(files, fmt.Sprint(n, ".txt"), "text/plain", fmt.Sprint("File ", n))
+	}
+	m := ada.HearBob(apptest.WithFiles("Attached.", files...), apptest.Multipart)
+	apptest.Equal(t, "message", []any{m.Text, m.Warnings, len(m.Attachments)}, []any{"Attached.", []api.Warning{api.WarningIncomplete}, parse.MaxParts - 1})
+	apptest.Equal(t, "last file", *ada.Attachment(m.Attachments[998]).Text, "File 998")
+}
+
+func TestATextPastTheSizeOfASmallReadIsGivenAsAsked(t *testing.T) {
+	t.Parallel()
+	_, ada := apptest.StartWithAda(t)
+	text := strings.TrimSpace(strings.Repeat("A line of the long report.\n", 20_000))
+	m := ada.HearBob(text)
+	for _, want := range []struct{ offset, chars int }{{0, len(text)}, {7, limit.SmallRead}, {7, limit.SmallRead + 1}, {300_000, len(text)}} {
+		got := apptest.Ask[api.GetMessageResult](ada, "get_message", "message_id", m.ID, "offset", want.offset, "max_chars", want.chars).Message
+		end := min(want.offset+want.chars, len(text))
+		apptest.Equal(t, fmt.Sprint(want), []any{got.Text == text[want.offset:end], opt.Value(got.OmittedChars)}, []any{true, len(text) - end})
+	}
 }

@@ -167,7 +167,7 @@ func warnings(box access.Inbox, in Incoming) []api.Warning {
 	warn(api.WarningDMARCFailed, in.Authentication.DMARC == "fail")
 	warn(api.WarningForgedOwnAddress, !in.Local && box.Owns(in.Mail.From.Addr))
 	warn(api.WarningUnreadable, in.Mail.Unreadable)
-	warn(api.WarningIncomplete, in.Cut)
+	warn(api.WarningIncomplete, in.Cut || in.Mail.Incomplete)
 	warn(api.WarningMayUnsubscribe, in.MayUnsubscribe)
 	return found
 }

@@ -31,6 +31,7 @@ type Edge struct {
 	stops                  *limit.Limiter // for the calls that stop mail, once a key's others are refused
 	requests               *fair.Budget[netip.Prefix]
 	memory, waits, reserve *fair.Budget[fair.Party]
+	reads                  limit.Reads
 }
 
 // NewEdge returns the edge in front of a gate.
@@ -41,7 +42,7 @@ func NewEdge(gate *Gate, database *store.DB, cfg *config.Config) *Edge {
 		keyed:    limit.NewLimiter(database, limit.Requests{Act: "call", Lease: 30}),
 		stops:    limit.NewLimiter(database, limit.Requests{Act: "stop", Lease: 30}),
 		requests: fair.NewBudget[netip.Prefix](maxRequests), memory: fair.NewBudget[fair.Party](callMemory),
-		waits: fair.NewBudget[fair.Party](maxWaits), reserve: fair.NewBudget[fair.Party](reservedCalls),
+		waits: fair.NewBudget[fair.Party](maxWaits), reserve: fair.NewBudget[fair.Party](reservedCalls), reads: limit.NewReads(),
 	}
 }
 
@@ -74,7 +75,9 @@ func (e *Edge) Receive(next http.Handler) http.Handler {
 		}
 		room := &room{edge: e, network: network}
 		defer room.release()
-		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), roomKey{}, room)))
+		ctx, endReads := e.reads.Begin(r.Context())
+		defer endReads()
+		next.ServeHTTP(w, r.WithContext(context.WithValue(ctx, roomKey{}, room)))
 	})
 }
 

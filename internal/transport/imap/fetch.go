@@ -9,6 +9,7 @@ import (
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapserver"
 
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/service/folder"
 )
 
@@ -28,6 +29,7 @@ func (v *view) read(ctx context.Context, e folder.Entry) (*message, error) {
 	if err != nil || raw == nil {
 		return nil, err
 	}
+	limit.ShrinkRead(ctx, len(raw))
 	m := &message{e.UID, raw, sync.OnceValue(func() *part { return readTree(raw) })}
 	v.lastRead = weak.Make(m)
 	return m, nil
@@ -39,10 +41,12 @@ func (s *session) Fetch(w *imapserver.FetchWriter, set imap.NumSet, options *ima
 		if len(options.BinarySection)+len(options.BinarySectionSize) > 0 {
 			return no(imap.ResponseCodeCannot, "BINARY is not offered")
 		}
+		ctx, end := s.reading()
+		defer end()
 		v := s.selected
-		for page, err := range v.folder.Pages(s.ctx, v.resolve(set)) {
+		for page, err := range v.folder.Pages(ctx, v.resolve(set)) {
 			if err == nil {
-				err = v.fetch(s.ctx, w, page, options)
+				err = v.fetch(ctx, w, page, options)
 			}
 			if err != nil {
 				return err

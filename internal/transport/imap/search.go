@@ -28,7 +28,9 @@ func tooCostly() error {
 
 func (s *session) Search(kind imapserver.NumKind, criteria *imap.SearchCriteria, _ *imap.SearchOptions) (data *imap.SearchData, err error) {
 	err = s.do(func() error {
-		ctx, cancel := context.WithTimeout(s.ctx, maxSearchTime)
+		ctx, end := s.reading()
+		defer end()
+		ctx, cancel := context.WithTimeout(ctx, maxSearchTime)
 		defer cancel()
 		found, err := (&search{view: s.selected}).match(ctx, s.selected.uids, criteria)
 		if err != nil && ctx.Err() != nil {

@@ -34,6 +34,7 @@ type Server struct {
 	DB     *store.DB
 	Logins *credential.Logins
 	Log    *slog.Logger
+	Reads  limit.Reads
 
 	total     seats[struct{}]
 	byNetwork seats[netip.Prefix]

@@ -12,6 +12,9 @@ import (
 	"github.com/emersion/go-imap/v2/imapserver"
 
 	"github.com/facteur-mail/facteur/gen/api"
+	"github.com/facteur-mail/facteur/gen/tools"
+	"github.com/facteur-mail/facteur/internal/platform/fair"
+	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/service/credential"
 )
 
@@ -83,6 +86,11 @@ func (s *session) do(command func() error) error {
 	return s.answer(err)
 }
 
+// reading returns the context of a command that may read large messages.
+func (s *session) reading() (ctx context.Context, end func()) {
+	return s.server.Reads.Begin(fair.For(s.ctx, fair.Party{Space: s.device.Box.Space.ID}))
+}
+
 // answer turns an error into what the client is told. Causes go to the log.
 func (s *session) answer(err error) error {
 	if _, worded := errors.AsType[*imap.Error](err); worded || err == nil {
@@ -91,7 +99,7 @@ func (s *session) answer(err error) error {
 	if _, hungUp := errors.AsType[clientError](err); hungUp {
 		s.end()
 	}
-	if s.ctx.Err() == nil {
+	if s.ctx.Err() == nil && !refusal.Is(err, tools.RateLimited) {
 		s.server.Log.Error("an IMAP command failed", "error", err)
 	}
 	return no(imap.ResponseCodeUnavailable, "The server could not do this, try again later")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/mail/compose"
+	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
 	"github.com/facteur-mail/facteur/internal/service/access"
 	"github.com/facteur-mail/facteur/internal/service/attachment"
@@ -60,6 +61,7 @@ func download(w http.ResponseWriter, r *http.Request, file compose.File) {
 	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; sandbox")
 	w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+	limit.ShrinkRead(r.Context(), len(file.Content))
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(file.Content))
 }
 
