@@ -31,6 +31,7 @@ func (l lockedInboxes) list() []id.Inbox {
 // depart leases those of the due messages that may leave. If it cannot do so for all at once, it tries each alone: a
 // locked inbox, or a message that fails, is put off and delays no other.
 func (d Dispatcher) depart(ctx context.Context, locked lockedInboxes, due []db.OutboxDueRow) ([]outbox.Attempt, error) {
+	ctx = context.WithoutCancel(ctx) // a commit cut short by shutdown might still have leased them, and is no message's fault
 	attempts, err := d.departWithin(ctx, roundLockWait, due)
 	if err == nil || store.Unavailable(err) {
 		return attempts, err
@@ -56,8 +57,7 @@ func (d Dispatcher) depart(ctx context.Context, locked lockedInboxes, due []db.O
 }
 
 func (d Dispatcher) departWithin(ctx context.Context, lockWait time.Duration, due []db.OutboxDueRow) ([]outbox.Attempt, error) {
-	// A commit cut short by shutdown might still have leased them.
-	attempts, err := store.Result(context.WithoutCancel(ctx), d.DB, func(tx *store.Tx) ([]outbox.Attempt, error) {
+	attempts, err := store.Result(ctx, d.DB, func(tx *store.Tx) ([]outbox.Attempt, error) {
 		if err := tx.LimitLockWait(ctx, lockWait); err != nil {
 			return nil, err
 		}
