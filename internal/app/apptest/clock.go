@@ -64,6 +64,7 @@ func (s *Server) Live(d time.Duration) {
 }
 
 // Settle waits until no message is due or on its way, and no job is ready or running.
+// It reads clock_timestamp(), as now() is older than the snapshot and would hide a job that was just queued.
 func (s *Server) Settle() {
 	s.T.Helper()
 	s.Await("the server to be idle", func() bool {
@@ -71,7 +72,7 @@ func (s *Server) Settle() {
 		s.Must(s.DB.Pool.QueryRow(s.T.Context(), `
 			SELECT EXISTS (SELECT FROM outbox WHERE due_at <= $1) OR EXISTS (SELECT FROM claims) OR EXISTS (
 				SELECT FROM webhooks w JOIN events e ON e.space_id = w.space_id AND e.position > w.position WHERE e.kind = ANY ($2)) OR EXISTS (
-				SELECT FROM river_job WHERE kind <> 'chore' AND (state = 'running' OR state = 'available' AND scheduled_at <= now()))`,
+				SELECT FROM river_job WHERE kind <> 'chore' AND (state = 'running' OR state = 'available' AND scheduled_at <= clock_timestamp()))`,
 			s.Clock.Now(), journal.PublishedKinds(nil)).Scan(&busy))
 		return !busy
 	})
