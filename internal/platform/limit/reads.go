@@ -65,10 +65,15 @@ func AdmitRead(ctx context.Context, weight int) error {
 	patience, cancel := context.WithTimeout(ctx, readPatience)
 	defer cancel()
 	if one.memory.Take(patience, one.party, weight) != nil {
-		return refusal.New(tools.RateLimited).Worded("at_once").After(time.Second)
+		return TooMuchAtOnce()
 	}
 	one.weight = weight
 	return nil
+}
+
+// TooMuchAtOnce is the refusal of a caller who has too much in progress.
+func TooMuchAtOnce() error {
+	return refusal.New(tools.RateLimited).Worded("at_once").After(time.Second)
 }
 
 // ShrinkRead gives back what a read needed only for decoding, so that a slow client counts for the bytes that wait for it.

@@ -3,6 +3,7 @@ package thread
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/facteur-mail/facteur/gen/api"
@@ -121,10 +122,17 @@ func escalations(ctx context.Context, q store.Session, space access.Space, which
 func Escalated(ctx context.Context, q store.Session, space access.Space, boxes []access.Inbox, limit int) (api.PendingEscalations, error) {
 	count, threads, err := withTrait(ctx, q, space, boxes, "escalated", limit)
 	pending := api.PendingEscalations{Count: count, Items: []api.EscalationResult{}}
-	for i := 0; i < len(threads) && err == nil; i++ {
-		var latest []api.Escalation
-		if latest, err = LatestEscalations(ctx, q, space, threads[i].ID); len(latest) > 0 {
-			pending.Items = append(pending.Items, api.EscalationResult{Thread: threads[i], Escalation: latest[0]})
+	if err != nil || len(threads) == 0 {
+		return pending, err
+	}
+	ids := make([]id.Thread, len(threads))
+	for i, t := range threads {
+		ids[i] = t.ID
+	}
+	latest, err := LatestEscalations(ctx, q, space, ids...)
+	for _, t := range threads {
+		if i := slices.IndexFunc(latest, func(e api.Escalation) bool { return e.ThreadID == t.ID }); i >= 0 {
+			pending.Items = append(pending.Items, api.EscalationResult{Thread: t, Escalation: latest[i]})
 		}
 	}
 	return pending, err

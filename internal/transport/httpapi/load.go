@@ -7,9 +7,7 @@ import (
 	"net/http"
 	"net/netip"
 	"sync"
-	"time"
 
-	"github.com/facteur-mail/facteur/gen/tools"
 	"github.com/facteur-mail/facteur/internal/platform/fair"
 	"github.com/facteur-mail/facteur/internal/platform/limit"
 	"github.com/facteur-mail/facteur/internal/platform/refusal"
@@ -104,7 +102,7 @@ func (r *room) giveBack() {
 // overloaded tells a caller who has too much in progress from a node that has.
 func overloaded(cause error) error {
 	if errors.Is(cause, fair.ErrOverShare) {
-		return refusal.New(tools.RateLimited).Worded("at_once").After(time.Second)
+		return limit.TooMuchAtOnce()
 	}
 	return refusal.Unavailable()
 }
